@@ -26,7 +26,7 @@ Claim claim_in(const prover::ProofAttempt& attempt) {
 prover::ProofAttempt attempt_in_step(const Both<Subject>& subjects, const Deadline& deadline) try {
   const auto programs = for_both([&](Side side) { return prover::load_program(subjects[side], deadline); });
   return prover::prove_in_step({subjects, programs, nullptr, deadline});
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return {.obstacle = blocked.obstacle()};
 }
 

@@ -57,7 +57,7 @@ void read_expression(const std::string& text) {
 void read_relation(const std::string& text) try {
   prover::TermPool pool;
   prover::lockstep::relation_in(text, [&](const std::string& name) { return pool.named(name, 8U << name.size() % 4); });
-} catch (const Blocked&) {
+} catch (const ObstacleError&) {
   return;
 }
 

@@ -143,7 +143,7 @@ class Assembler {
           calls_.push_back(std::move(call));
       } catch (const NeedsOpaqueStruct& wish) {
         if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());
-      } catch (const Blocked& blocked) {
+      } catch (const ObstacleError& blocked) {
         // The sequences do without it, unless it is the user who can mend it.
         if (blocked.obstacle().reason == Reason::BadRule) throw;
         if (is_stated(function_of(*api_function)))
@@ -344,9 +344,9 @@ class Assembler {
   [[noreturn]] void refuse_class(const std::string& name) const {
     const auto evidence = promotions_.records.find(name);
     const std::string lack = fmt::format("no public function that equiv can call makes a {}", name);
-    throw Blocked(Reason::NeedsObject,
-                  evidence == promotions_.records.end() ? lack : evidence->second + "; and " + lack,
-                  fmt::format("[[type]]\nname = {}\nmake = \"...\"", toml_string(name)));
+    throw ObstacleError(Reason::NeedsObject,
+                        evidence == promotions_.records.end() ? lack : evidence->second + "; and " + lack,
+                        fmt::format("[[type]]\nname = {}\nmake = \"...\"", toml_string(name)));
   }
 
   // The judged function, then rings of calls around it: on its own objects, then on those that these need.

@@ -9,7 +9,7 @@
 
 namespace equiv::contract {
 
-// A contract with all but its globals. Throws Blocked if nothing can make an object that the function needs.
+// A contract with all but its globals. Throws ObstacleError if nothing can make an object that the function needs.
 Contract assemble_api(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
                       StructConstruction structs);
 

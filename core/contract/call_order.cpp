@@ -10,8 +10,8 @@
 namespace equiv::contract {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
+using Claim = InputFact::Claim;
+using Operand = InputFact::Operand;
 using Operands = std::vector<Operand>;
 
 constexpr std::pair<const char*, const char*> kOppositeRoles[] = {
@@ -33,7 +33,7 @@ Operands calls_among(std::span<const std::string> words, std::string_view own) {
 }
 
 // "Must not be called after close()", "do not call before init()", "no other method may be called after this".
-std::vector<Fact> ban_in(const Sentence& sentence, std::string_view function) {
+std::vector<InputFact> ban_in(const Sentence& sentence, std::string_view function) {
   const std::vector<std::string>& words = sentence.words;
   const auto order = std::ranges::find_if(
       words, [](const std::string& word) { return is_listed(word, "after afterwards once before until"); });
@@ -50,7 +50,7 @@ std::vector<Fact> ban_in(const Sentence& sentence, std::string_view function) {
 }
 
 // The operations that a Leads or an Ends is about: those that it names, or else the others on its object.
-void tell_others(const Operation& teller, const Fact& fact, Contract& contract) {
+void tell_others(const Operation& teller, const InputFact& fact, Contract& contract) {
   const Objects own = objects_of(contract, teller);
   for (const Operation& operation : contract.operations) {
     const Objects objects = objects_of(contract, operation);
@@ -67,9 +67,9 @@ void tell_others(const Operation& teller, const Fact& fact, Contract& contract) 
   }
 }
 
-Fact not_after(const Operation& closer, Operands openers) {
+InputFact not_after(const Operation& closer, Operands openers) {
   openers.insert(openers.begin(), call_of(closer.name));
-  return {Claim::Precedes, std::move(openers), Fact::Source::Name, closer.name};
+  return {Claim::Precedes, std::move(openers), InputFact::Source::Name, closer.name};
 }
 
 // One such as init_hooks sets up only a part, which callers may do without.
@@ -83,8 +83,8 @@ void order_phases(Contract& contract) {
   if (openers.empty()) return;
   for (const Operation& operation : contract.operations) {
     if (operation.phase != During || !objects_of(contract, operation).are_none()) continue;
-    std::vector<Fact>& facts = contract.forms[operation.arguments].facts;
-    facts.push_back({Claim::Follows, openers, Fact::Source::Name, openers.front().name});
+    std::vector<InputFact>& facts = contract.forms[operation.arguments].facts;
+    facts.push_back({Claim::Follows, openers, InputFact::Source::Name, openers.front().name});
     for (const Operation& closer : contract.operations) {
       if (closer.phase == Closes) facts.push_back(not_after(closer, openers));
     }
@@ -123,7 +123,7 @@ void order_updates(Contract& contract) {
       return std::ranges::mismatch(stem, words).in1 == stem.end() && !has_word(other.name, "begin update") &&
              contract[other.arguments].members().size() > contract[update.arguments].members().size();
     };
-    std::vector<Fact> facts{{Claim::Follows, openers, Fact::Source::Name, openers.front().name}};
+    std::vector<InputFact> facts{{Claim::Follows, openers, InputFact::Source::Name, openers.front().name}};
     for (const Operation& closer : contract.operations) {
       if (ends_it(closer) || does_all(closer)) facts.push_back(not_after(closer, openers));
     }
@@ -156,7 +156,7 @@ void keep_roles_apart(const char* role, const char* opposite, Contract& contract
     if (std::ranges::none_of(makers_for(handle->class_id, role, opposite), opens)) continue;
     for (const Operand& maker : makers_for(handle->class_id, opposite, role)) {
       if (opens(maker))
-        contract.forms[user.arguments].facts.push_back({Claim::Precedes, {maker}, Fact::Source::Name, user.name});
+        contract.forms[user.arguments].facts.push_back({Claim::Precedes, {maker}, InputFact::Source::Name, user.name});
     }
   }
 }
@@ -164,13 +164,13 @@ void keep_roles_apart(const char* role, const char* opposite, Contract& contract
 }  // namespace
 
 // "Must be called first", "call x_open before this", "must be called after open()", "must be called last".
-std::vector<Fact> call_order_in(const Sentence& sentence, std::string_view function) {
+std::vector<InputFact> call_order_in(const Sentence& sentence, std::string_view function) {
   const std::vector<std::string>& words = sentence.words;
   // A sequence has one thread, and need not do what is asked of programs with several.
   if (sentence.has("multithread* threaded threads")) return {};
   if (sentence.has("not never no"))
     return sentence.has("call called calls used") && !sentence.has("if") ? ban_in(sentence, function)
-                                                                         : std::vector<Fact>();
+                                                                         : std::vector<InputFact>();
   const auto verb = words.front() == "call" ? words.begin() : std::ranges::find(words, "called");
   if (verb == words.end() || sentence.has("if or") || (verb != words.begin() && !sentence.has("must requires only")))
     return {};
@@ -205,12 +205,13 @@ const Operation* operation_named(const Operand& call, const Contract& contract) 
 
 void order_calls(Contract& contract) {
   for (const Operation& operation : contract.operations) {
-    for (const Fact& fact : std::vector(contract[operation.arguments].facts)) {
+    for (const InputFact& fact : std::vector(contract[operation.arguments].facts)) {
       if (fact.claim == Claim::Leads || fact.claim == Claim::Ends) tell_others(operation, fact, contract);
     }
   }
   for (Form& form : contract.forms)
-    std::erase_if(form.facts, [](const Fact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
+    std::erase_if(form.facts,
+                  [](const InputFact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
   order_phases(contract);
   order_updates(contract);
   for (const auto& [one, other] : kOppositeRoles) {

@@ -11,13 +11,13 @@
 namespace equiv::contract {
 
 // What a sentence in the comment of that function says.
-std::vector<Fact> call_order_in(const Sentence& sentence, std::string_view function);
+std::vector<InputFact> call_order_in(const Sentence& sentence, std::string_view function);
 
 // Whether the names are as frame_begin is to frame_update or frame_end.
 bool begins(const std::string& opener, const std::string& user);
 
 // Null if the contract has none such.
-const Operation* operation_named(const Fact::Operand& call, const Contract& contract);
+const Operation* operation_named(const InputFact::Operand& call, const Contract& contract);
 
 // Adds Follows and Precedes facts, for each Leads and Ends and for the library's own init and shutdown.
 void order_calls(Contract& contract);

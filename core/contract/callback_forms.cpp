@@ -103,7 +103,7 @@ std::optional<FormId> FormBuilder::implementation(const Both<Type>& interface) t
     methods.spellings.after.push_back(is[i].qualifiers);
   }
   return add({.kind = std::move(methods), .name = interface.after->name, .size = kPointerSize, .is_input = true});
-} catch (const Blocked&) {
+} catch (const ObstacleError&) {
   return std::nullopt;
 }
 
@@ -119,7 +119,7 @@ FormId FormBuilder::callback_pointer(const ParameterOrField& slot, const Place& 
     form.size = sizes_of(slot.type);
     form.set_nullable(slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull));
     return add(std::move(form));
-  } catch (const Blocked&) {
+  } catch (const ObstacleError&) {
     if (!is_optional) throw;
   }
   // Callers may do without it.
@@ -136,7 +136,7 @@ FormId FormBuilder::stub(const Both<const Import*>& import) {
   });
   // Of a variadic function, only the named arguments are recorded.
   if (function.role != Function::Role::Ordinary || signature.before.size() != signature.after.size())
-    throw Blocked(Reason::UnsupportedFunction, "it is declared as " + function.signature);
+    throw ObstacleError(Reason::UnsupportedFunction, "it is declared as " + function.signature);
   Form form = callback(signature, {.what = function.name, .comments = import.before->function.comments});
   form.name = function.name;
   form.as<domain::Callback>().never_returns = function.never_returns;
@@ -183,8 +183,8 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
   Form form{.kind = function, .is_input = true};
   if (!form.is_comparator()) form.facts = facts_of_callback(place.what, signature.before, place.comments);
   if (form.is_comparator() && function.service != CallbackPurpose::Equates) {
-    const Fact::Operand itself{.kind = Fact::Operand::Kind::Result, .name = place.what};
-    form.facts.push_back({Fact::Claim::Total, {itself}, Fact::Source::Name, place.what});
+    const InputFact::Operand itself{.kind = InputFact::Operand::Kind::Result, .name = place.what};
+    form.facts.push_back({InputFact::Claim::Total, {itself}, InputFact::Source::Name, place.what});
   }
   return form;
 }
@@ -256,11 +256,11 @@ void FormBuilder::add_callback_parameter(const Both<std::vector<Type>>& signatur
       answer.members.push_back(
           {.name = "data", .form = bytes(low_mask(31), false), .role = Role::Length, .partner = index});
   } else if (is_writable && is_bytes && !type.after.element()->is<layout::Void>()) {
-    throw Blocked(Reason::UnsupportedType, fmt::format("{} is a buffer of no stated size", seen.what));
+    throw ObstacleError(Reason::UnsupportedType, fmt::format("{} is a buffer of no stated size", seen.what));
   } else if (is_writable && (type.after.element()->is_number() || (type.after.element()->is<layout::Record>() &&
                                                                    !holds<layout::Pointer>(type.after.element())))) {
     if (has_length && !is_reference)
-      throw Blocked(Reason::UnsupportedType, fmt::format("{} may be a buffer to fill", seen.what));
+      throw ObstacleError(Reason::UnsupportedType, fmt::format("{} may be a buffer to fill", seen.what));
     member.form = hidden();
     answer.members.push_back({.name = member.name,
                               .form = value(elements_of(type), {.what = seen.what}),

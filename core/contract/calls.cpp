@@ -17,26 +17,26 @@ namespace {
 
 void require_callable(const Function& function) {
   if (function.kind == Function::Kind::Template && !function.signature.starts_with("template "))
-    throw Blocked(Reason::UnsupportedFunction, "there is no code to run until a caller uses it");
+    throw ObstacleError(Reason::UnsupportedFunction, "there is no code to run until a caller uses it");
   if (function.kind == Function::Kind::Template) {
-    throw Blocked(Reason::UnsupportedFunction, "it has no code until a caller instantiates it",
-                  fmt::format("[templates]\ninstantiate = [{}]", c_literal(function.name + "<...>")));
+    throw ObstacleError(Reason::UnsupportedFunction, "it has no code until a caller instantiates it",
+                        fmt::format("[templates]\ninstantiate = [{}]", c_literal(function.name + "<...>")));
   }
   if (function.kind == Function::Kind::Initialiser)
-    throw Blocked(Reason::UnsupportedFunction, "it runs before or after main");
+    throw ObstacleError(Reason::UnsupportedFunction, "it runs before or after main");
   if (function.kind == Function::Kind::Variable) return;
   if (function.is_variadic && function.parameters.empty())
-    throw Blocked(Reason::UnsupportedFunction, "it takes a variable number of arguments");
+    throw ObstacleError(Reason::UnsupportedFunction, "it takes a variable number of arguments");
   if (function.callee.empty())
-    throw Blocked(Reason::UnsupportedFunction, "only a derived class can construct its class");
+    throw ObstacleError(Reason::UnsupportedFunction, "only a derived class can construct its class");
   if (function.is_guarded && function.is_public)
-    throw Blocked(Reason::UnsupportedFunction, "only its class, or one derived from it, can call it");
+    throw ObstacleError(Reason::UnsupportedFunction, "only its class, or one derived from it, can call it");
 }
 
 std::vector<ParameterOrField> parameter_slots(const Both<Subject>& subjects) {
   const auto& [before, after] = subjects;
   if (before.function.parameters.size() > after.function.parameters.size())
-    throw Blocked(Reason::SignatureChanged, "it was " + before.function.signature);
+    throw ObstacleError(Reason::SignatureChanged, "it was " + before.function.signature);
   const auto offsets =
       for_both([&](Side side) { return frame_offsets(subjects[side].function, *subjects[side].shapes); });
   std::vector<ParameterOrField> slots;
@@ -76,12 +76,13 @@ void require_same_purposes(const Both<Subject>& subjects, const Both<Type>& resu
       return !name.empty() && std::ranges::count(parameters, name, &Parameter::name) > 0;
     };
     if (was[i].name == is[i].name || !(is_internal || has(is, was[i].name) || has(was, is[i].name))) continue;
-    throw Blocked(Reason::SignatureChanged, fmt::format("it was {}, and its parameter {} may now mean something else",
-                                                        before.function.signature, i + 1));
+    throw ObstacleError(
+        Reason::SignatureChanged,
+        fmt::format("it was {}, and its parameter {} may now mean something else", before.function.signature, i + 1));
   }
   if (is_internal && !result.before->is_same_kind(*result.after)) {
-    throw Blocked(Reason::SignatureChanged,
-                  fmt::format("its result was {} and is now {}", result.before->name, result.after->name));
+    throw ObstacleError(Reason::SignatureChanged,
+                        fmt::format("its result was {} and is now {}", result.before->name, result.after->name));
   }
 }
 
@@ -127,7 +128,7 @@ void add_stubs(const Both<Subject>& subjects, const Rules& rules, FormBuilder& f
       try {
         stubs.push_back({external.name, symbol, forms.stub(import)});
         if (is_stated_pure) make_pure(external, contract.forms[stubs.back().form], contract.forms);
-      } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, and only a run needs it
+      } catch (const ObstacleError&) {  // NOLINT(bugprone-empty-catch): it stays undefined, and only a run needs it
       }
     }
   }
@@ -139,7 +140,7 @@ Call pair_call(const Both<Subject>& subjects, const OpaqueStructs& promotions, c
   for (const Side side : kSides) require_callable(subjects[side].function);
   const Function& function = subjects.after.function;
   if (function.kind != subjects.before.function.kind || function.is_variadic != subjects.before.function.is_variadic)
-    throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
+    throw ObstacleError(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
   const auto result = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
 
   FormBuilder forms(subjects, promotions, contract);
@@ -157,8 +158,8 @@ Call pair_call(const Both<Subject>& subjects, const OpaqueStructs& promotions, c
   add_defaults(subjects, operation.arguments, contract.forms);
   try {
     operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
-  } catch (Blocked& blocked) {
-    blocked.blame({ObstacleCause::Kind::Result});
+  } catch (ObstacleError& blocked) {
+    blocked.blame({RemedyTarget::Kind::Result});
     throw;
   }
   applier.apply(operation);

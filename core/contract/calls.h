@@ -15,7 +15,8 @@ struct Call {
   bool shares_state = false;
 };
 
-// Adds the forms and classes that it needs to the contract, and nothing else. Throws Blocked if it cannot be called.
+// Adds the forms and classes that it needs to the contract, and nothing else. Throws ObstacleError if it cannot be
+// called.
 Call pair_call(const Both<Subject>& subjects, const OpaqueStructs& promotions, const Rules& rules, Contract& contract);
 
 }  // namespace equiv::contract

@@ -36,7 +36,7 @@ class ClaimReader {
   }
 
   // Nothing, if some claim is more than it can read.
-  std::optional<std::vector<Fact>> read(bool is_demand) && {
+  std::optional<std::vector<InputFact>> read(bool is_demand) && {
     while (at_ < words_.size() && is_whole_) {
       if (read_comparison() || read_range() || read_property() || read_predicate()) {
         // A description uses the same words for other things: "values above 100 saturate".
@@ -163,7 +163,7 @@ class ClaimReader {
   Operands subjects_;
   std::vector<std::string> words_;
   std::size_t at_ = 0;
-  std::vector<Fact> facts_;
+  std::vector<InputFact> facts_;
   bool is_whole_ = true;
 };
 
@@ -194,19 +194,19 @@ class CommentReader {
     for (const std::uint32_t position : positions) members_.push_back(member_of(frame, position));
   }
 
-  std::vector<Fact> read() const {
-    std::vector<Fact> facts;
+  std::vector<InputFact> read() const {
+    std::vector<InputFact> facts;
     for (const Sentence& sentence : sentences_) {
       if (!function_.empty() && says_input_is_trusted(sentence))
         facts.push_back({.claim = Claim::Trusted, .quote = sentence.text});
       if (!function_.empty() && !members_.empty() && says_only_callbacks_call(sentence))
         facts.push_back({.claim = Claim::Trusted, .operands = {members_.front()}, .quote = sentence.text});
-      std::vector<Fact> said = function_.empty() ? std::vector<Fact>() : call_order_in(sentence, function_);
+      std::vector<InputFact> said = function_.empty() ? std::vector<InputFact>() : call_order_in(sentence, function_);
       if (said.empty() && !sentence.is_about_result && !sentence.has(kHandling)) said = preconditions_in(sentence);
-      for (Fact& fact : said) restate_for_pointers(fact);
-      std::ranges::copy_if(said, std::back_inserter(facts), [&](const Fact& fact) { return !is_handled(fact); });
+      for (InputFact& fact : said) restate_for_pointers(fact);
+      std::ranges::copy_if(said, std::back_inserter(facts), [&](const InputFact& fact) { return !is_handled(fact); });
     }
-    for (Fact& fact : facts) {
+    for (InputFact& fact : facts) {
       for (Operand& operand : fact.operands) {
         if (is_about_numbers(fact.claim) && is_buffer(operand)) operand.name.insert(0, "the length of ");
       }
@@ -227,7 +227,7 @@ class CommentReader {
   }
 
   // Whether the comment goes on to say what the function does with other values.
-  bool is_handled(const Fact& fact) const {
+  bool is_handled(const InputFact& fact) const {
     return std::ranges::any_of(sentences_, [&](const Sentence& sentence) {
       if (!sentence.has(kHandling) || sentence.has("undefined unspecified")) return false;
       const Operands named = named_in(sentence);
@@ -250,7 +250,7 @@ class CommentReader {
   }
 
   // `begin != end` is about a length, and `from != to` about an overlap.
-  void restate_for_pointers(Fact& fact) const {
+  void restate_for_pointers(InputFact& fact) const {
     if (!is_comparison(fact.claim) || !is_buffer(fact.operands[0]) || !is_buffer(fact.operands[1])) return;
     if (frame_.members()[fact.operands[1].member].role == Role::End) {
       fact.operands = {number(0), fact.operands[0]};
@@ -260,9 +260,9 @@ class CommentReader {
   }
 
   // A claim about each element would be taken for one about their number.
-  std::optional<std::vector<Fact>> claims_in(const Sentence& sentence, bool is_demand) const {
-    std::optional<std::vector<Fact>> facts = ClaimReader(sentence, members_, implied_by(sentence)).read(is_demand);
-    const auto is_about_length = [&](const Fact& fact) {
+  std::optional<std::vector<InputFact>> claims_in(const Sentence& sentence, bool is_demand) const {
+    std::optional<std::vector<InputFact>> facts = ClaimReader(sentence, members_, implied_by(sentence)).read(is_demand);
+    const auto is_about_length = [&](const InputFact& fact) {
       return is_about_numbers(fact.claim) &&
              std::ranges::any_of(fact.operands, [&](const Operand& one) { return is_buffer(one); });
     };
@@ -293,7 +293,7 @@ class CommentReader {
   }
 
   // "The version must be LIB_VERSION".
-  std::vector<Fact> value_demanded_in(const Sentence& sentence) const {
+  std::vector<InputFact> value_demanded_in(const Sentence& sentence) const {
     std::vector<std::string> words = sentence.words;
     std::erase_if(words, [](const std::string& word) { return is_listed(word, "always exactly set equal to . _"); });
     const Operands named = named_in(sentence);
@@ -306,24 +306,24 @@ class CommentReader {
   }
 
   // "@param month 1 to 12", "n is positive".
-  std::vector<Fact> described_in(const Sentence& sentence) const {
+  std::vector<InputFact> described_in(const Sentence& sentence) const {
     if (!sentence.topic && !(parameter_in(sentence.words.front()) && sentence.has("is are in"))) return {};
     if (sentence.has("be or may can will default* typical* usual* normal* recommended example e")) return {};
-    std::vector<Fact> facts = claims_in(sentence, /*is_demand=*/false).value_or(std::vector<Fact>());
+    std::vector<InputFact> facts = claims_in(sentence, /*is_demand=*/false).value_or(std::vector<InputFact>());
     // Of what the function writes, it may tell how it is left.
-    std::erase_if(facts, [&](const Fact& fact) {
+    std::erase_if(facts, [&](const InputFact& fact) {
       return !is_about_numbers(fact.claim) && fact.claim != Claim::NotNull && form_of(fact.operands[0]).is_writable();
     });
     return facts;
   }
 
-  std::vector<Fact> preconditions_in(const Sentence& sentence) const {
+  std::vector<InputFact> preconditions_in(const Sentence& sentence) const {
     const bool is_undefined = sentence.has("undefined") && sentence.has(kConditional);
     const bool is_required = is_undefined || requires_something(sentence);
     if ((sentence.has(kConditional) && !is_undefined) || sentence.has("@post ensures after afterwards")) return {};
     if (!is_required && !sentence.has("must")) return described_in(sentence);
     if (!is_undefined && !sentence.has("or")) {
-      if (std::vector<Fact> facts = value_demanded_in(sentence); !facts.empty()) return facts;
+      if (std::vector<InputFact> facts = value_demanded_in(sentence); !facts.empty()) return facts;
       const auto facts = claims_in(sentence, /*is_demand=*/true);
       if (facts && !facts->empty()) return *facts;
     }
@@ -334,11 +334,11 @@ class CommentReader {
     if (!is_required && !is_about_state && !sentence.topic &&
         (must == sentence.words.begin() || !parameter_in(must[-1])))
       return {};
-    Fact unread{.operands = named_in(sentence), .quote = sentence.text};
+    InputFact unread{.operands = named_in(sentence), .quote = sentence.text};
     if (unread.operands.empty() && !function_.empty() && !frame_.members().empty() &&
         form_of(member_of(frame_, 0)).is<domain::Object>())
       unread.operands.push_back(member_of(frame_, 0));
-    return unread.operands.empty() ? std::vector<Fact>() : std::vector{unread};
+    return unread.operands.empty() ? std::vector<InputFact>() : std::vector{unread};
   }
 
   std::string_view function_;
@@ -350,13 +350,13 @@ class CommentReader {
 
 }  // namespace
 
-std::vector<Fact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract) {
-  std::vector<Fact> facts;
+std::vector<InputFact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract) {
+  std::vector<InputFact> facts;
   for (const Comment& comment : function.comments) {
     std::vector<std::uint32_t> positions(comment.parameters.size());
     std::iota(positions.begin(), positions.end(), function.has_receiver() ? 1 : 0);
     if (!positions.empty() && positions.back() >= frame.members().size()) continue;
-    for (Fact& fact : CommentReader(comment, positions, function.name, frame, contract).read()) {
+    for (InputFact& fact : CommentReader(comment, positions, function.name, frame, contract).read()) {
       if (comment.is_assertion) fact.source = Source::Assertion;
       facts.push_back(std::move(fact));
     }
@@ -364,8 +364,8 @@ std::vector<Fact> stated_preconditions(const Function& function, const Form& fra
   return facts;
 }
 
-std::vector<Fact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
-                                   const Contract& contract) {
+std::vector<InputFact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
+                                        const Contract& contract) {
   std::vector<std::uint32_t> positions;
   for (const std::string& name : comment.parameters) {
     positions.push_back(std::ranges::find(slots, name, &ParameterOrField::old_name) - slots.begin());
@@ -375,14 +375,14 @@ std::vector<Fact> stated_of_member(Comment comment, const std::vector<ParameterO
     return {};
   const std::string label = "@param " + comment.parameters.front() + ' ';
   comment.text.insert(0, label);
-  std::vector<Fact> facts = CommentReader(comment, positions, "", record, contract).read();
-  for (Fact& fact : facts) {
+  std::vector<InputFact> facts = CommentReader(comment, positions, "", record, contract).read();
+  for (InputFact& fact : facts) {
     if (fact.quote.starts_with(label)) fact.quote.erase(0, label.size());
   }
   return facts;
 }
 
-std::vector<Fact> stated_results(std::span<const Comment> comments) {
+std::vector<InputFact> stated_results(std::span<const Comment> comments) {
   for (const Comment& comment : comments) {
     const std::vector<Sentence> sentences = sentences_of(comment);
     const auto has_exception = [](const Sentence& sentence) { return sentence.has("error fail* otherwise negative"); };

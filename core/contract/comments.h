@@ -14,13 +14,13 @@
 namespace equiv::contract {
 
 // About the members of `frame`, which is the function's.
-std::vector<Fact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract);
+std::vector<InputFact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract);
 
 // From the comment at one field of `record`, or at the typedef of one member's type. `slots` are all its members.
-std::vector<Fact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
-                                   const Contract& contract);
+std::vector<InputFact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
+                                        const Contract& contract);
 
 // The range of what a callback or a stub returns.
-std::vector<Fact> stated_results(std::span<const Comment> comments);
+std::vector<InputFact> stated_results(std::span<const Comment> comments);
 
 }  // namespace equiv::contract

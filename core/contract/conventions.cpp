@@ -58,7 +58,7 @@ class Conventions {
  private:
   const Form& form_of(std::size_t position) const { return contract_[frame_.members()[position].form]; }
   std::size_t parameter_count() const { return std::min(function_.parameters.size(), frame_.members().size()); }
-  bool claims(Claim claim) const { return std::ranges::count(frame_.facts, claim, &Fact::claim) > 0; }
+  bool claims(Claim claim) const { return std::ranges::count(frame_.facts, claim, &InputFact::claim) > 0; }
 
   void add(Claim claim, std::vector<Operand> operands, const std::string& name) {
     frame_.facts.push_back({claim, std::move(operands), Source::Name, name});
@@ -120,7 +120,7 @@ class Conventions {
 
     // The fields of a struct are not varied one by one.
     for (const FormId part : contract_.parts_of(frame_.members()[position].form)) {
-      for (const Fact& fact : contract_[part].facts) {
+      for (const InputFact& fact : contract_[part].facts) {
         if (fact.claim == Claim::Unread) frame_.facts.push_back({Claim::Unread, {member}, fact.source, fact.quote});
       }
     }
@@ -146,7 +146,7 @@ class Conventions {
   // What a function makes of malformed bytes is no more its behaviour than what it does with a bad index.
   void add_trust() {
     if (has_word(name_, "unsafe unchecked nocheck trusted")) add(Claim::Trusted, {}, name_);
-    for (Fact& fact : frame_.facts) {
+    for (InputFact& fact : frame_.facts) {
       if (fact.claim != Claim::Trusted || !has_word(fact.quote, "unsafe trust* malformed corrupt* valid* invalid"))
         continue;
       for (std::size_t i = 0; i < parameter_count(); ++i) {
@@ -184,8 +184,8 @@ class Conventions {
   }
 
   void add_order(const std::string& name, Form& comparator) const {
-    if (is_stable()) std::erase_if(comparator.facts, [](const Fact& fact) { return fact.claim == Claim::Total; });
-    for (const Fact& fact : frame_.facts) {
+    if (is_stable()) std::erase_if(comparator.facts, [](const InputFact& fact) { return fact.claim == Claim::Total; });
+    for (const InputFact& fact : frame_.facts) {
       if (fact.claim != Claim::Ascending && fact.claim != Claim::Descending) continue;
       comparator.facts.push_back(fact);
       comparator.facts.back().operands = {

@@ -7,9 +7,9 @@
 
 namespace equiv::contract {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-using Source = Fact::Source;
+using Claim = InputFact::Claim;
+using Operand = InputFact::Operand;
+using Source = InputFact::Source;
 
 // Adds them to the frame's own facts, which must be there already; and those about its comparators to these.
 void add_conventions(const Both<Subject>& subjects, FormId frame, Contract& contract);

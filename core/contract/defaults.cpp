@@ -55,7 +55,7 @@ void allow_leaving_out(const Both<Subject>& subjects, std::size_t first, domain:
   for (std::size_t position = first; position < frame.members.size(); ++position) {
     const auto bits = for_both([&](Side side) { return default_bits(subjects[side], position); });
     if (!bits.before || !bits.after || !stands_alone(frame, position))
-      throw Blocked(Reason::SignatureChanged, "the default of " + frame.members[first].name + " has changed");
+      throw ObstacleError(Reason::SignatureChanged, "the default of " + frame.members[first].name + " has changed");
     frame.members[position].default_bits = {*bits.before, *bits.after};
   }
 }
@@ -75,7 +75,7 @@ void add_defaults(const Both<Subject>& subjects, FormId frame, std::vector<Form>
   for (std::size_t position = paired; position < after.function.parameters.size(); ++position) {
     const Parameter& parameter = after.function.parameters[position];
     const auto bits = default_bits(after, position);
-    if (!bits) throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
+    if (!bits) throw ObstacleError(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
     forms.push_back({.size = {0, after.type(parameter.shape)->size}});
     forms[frame].as<domain::Record>().members.push_back({.name = parameter.name,
                                                          .form = static_cast<FormId>(forms.size() - 1),

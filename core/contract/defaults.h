@@ -13,8 +13,8 @@
 
 namespace equiv::contract {
 
-// Completes `forms[frame]`, which has a member for each of the old version's parameters. Throws Blocked if a call of
-// the old version would not compile against the new, or takes a default that cannot be supplied.
+// Completes `forms[frame]`, which has a member for each of the old version's parameters. Throws ObstacleError if a call
+// of the old version would not compile against the new, or takes a default that cannot be supplied.
 void add_defaults(const Both<Subject>& subjects, FormId frame, std::vector<Form>& forms);
 
 }  // namespace equiv::contract

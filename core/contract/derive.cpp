@@ -82,7 +82,7 @@ std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std
   pair_allocators(contract);
   settle_facts(function, rules, contract);
   return contract;
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return blocked.obstacle();
 }
 

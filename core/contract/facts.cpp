@@ -34,7 +34,7 @@ constexpr StandardRange kStandardRanges[] = {
 };
 
 // The user has put the precondition in words that equiv can read.
-bool is_restated(const Fact& fact, const Function& function, const Rules& rules) {
+bool is_restated(const InputFact& fact, const Function& function, const Rules& rules) {
   return fact.claim == Claim::Unread && std::ranges::any_of(rules.about(function), [](const FunctionRule* rule) {
            return !rule->requirements.empty() || !rule->ranges.empty();
          });
@@ -47,7 +47,7 @@ bool may_abort(const Subject& subject) {
 }
 
 // Returns false if nothing is left of the fact.
-bool find_calls(Fact& fact, const Form& frame, const Contract& contract) {
+bool find_calls(InputFact& fact, const Form& frame, const Contract& contract) {
   const bool is_about_order = fact.claim == Claim::Follows || fact.claim == Claim::Precedes;
   for (Operand& operand : fact.operands) {
     if (operand.kind != Operand::Kind::Call) continue;
@@ -79,20 +79,20 @@ std::optional<bool> keeps_preconditions(const Function& function, const Rules& r
 void add_facts_of_call(const Both<Subject>& subjects, const std::vector<ParameterOrField>& parameters,
                        const Rules& rules, FormId frame, Contract& contract) {
   const Function& function = subjects.before.function;
-  std::vector<Fact>& facts = contract.forms[frame].facts;
+  std::vector<InputFact>& facts = contract.forms[frame].facts;
   std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));
   std::ranges::move(facts_of_sizes(function, parameters, contract[frame], contract), std::back_inserter(facts));
   add_conventions(subjects, frame, contract);
   if (may_abort(subjects.before) || may_abort(subjects.after))
     facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});
   const bool are_denied = keeps_preconditions(subjects.after.function, rules) == false;
-  std::erase_if(facts, [&](const Fact& fact) {
+  std::erase_if(facts, [&](const InputFact& fact) {
     return (are_denied && fact.claim != Claim::Strides) || is_restated(fact, subjects.after.function, rules);
   });
 }
 
-std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
-  std::vector<Fact> facts;
+std::vector<InputFact> facts_of_struct(const Type& type, const Form& record) {
+  std::vector<InputFact> facts;
   for (const auto& [name, field, least, most] : kStandardRanges) {
     const auto found = std::ranges::find(record.members(), field, &domain::Member::name);
     if (type->name != name || !type->home().empty() || found == record.members().end()) continue;
@@ -103,10 +103,10 @@ std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
   return facts;
 }
 
-std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
-                                    std::span<const Comment> comments) {
+std::vector<InputFact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
+                                         std::span<const Comment> comments) {
   const auto is_count = [](const Type& type) { return type->is<layout::Integer>() && type->size >= sizeof(int); };
-  std::vector<Fact> facts = stated_results(comments);
+  std::vector<InputFact> facts = stated_results(comments);
   const std::string own = name.substr(name.find_last_of(".:") + 1);
   const bool transfers =
       has_word(own, "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
@@ -120,7 +120,7 @@ std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<T
     const Operand length{Operand::Kind::Member, 0, static_cast<std::uint32_t>(last - 1), "the length that it is given"};
     facts.push_back({Claim::AtMost, {{.kind = Operand::Kind::Result}, length}, Source::Name, name});
   }
-  for (Fact& fact : facts) {
+  for (InputFact& fact : facts) {
     for (Operand& operand : fact.operands) {
       if (operand.kind == Operand::Kind::Result) operand.name = "the result of " + name;
     }
@@ -133,9 +133,9 @@ void settle_facts(const Function& judged, const Rules& rules, Contract& contract
   const bool compares = std::ranges::any_of(contract.forms, &Form::is_comparator);
   const std::optional<bool> are_kept = keeps_preconditions(judged, rules);
   for (Form& form : contract.forms) {
-    std::vector<Fact> kept;
-    for (Fact& fact : form.facts) {
-      const auto is_same = [&](const Fact& other) {
+    std::vector<InputFact> kept;
+    for (InputFact& fact : form.facts) {
+      const auto is_same = [&](const InputFact& other) {
         return claim_of(other) == claim_of(fact) && other.operands.size() == fact.operands.size();
       };
       const bool is_wanted = fact.claim == Claim::Strides ? compares : are_kept != false;

@@ -17,11 +17,11 @@ void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Paramete
                        const Rules& rules, FormId frame, Contract& contract);
 
 // None, unless it is a struct of the C library that has ranges.
-std::vector<Fact> facts_of_struct(const Type& type, const Form& record);
+std::vector<InputFact> facts_of_struct(const Type& type, const Form& record);
 
 // Or of a stub.
-std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
-                                    std::span<const Comment> comments);
+std::vector<InputFact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
+                                         std::span<const Comment> comments);
 
 // Whether the user has said that callers keep to the facts about the function, or that they do not.
 std::optional<bool> keeps_preconditions(const Function& function, const Rules& rules);

@@ -82,20 +82,21 @@ std::optional<Side> side_with_reference(const ParameterOrField& slot) {
 }  // namespace
 
 void refuse_change(const Both<Type>& type, const std::string& what) {
-  throw Blocked(Reason::SignatureChanged,
-                type.before->name == type.after->name
-                    ? fmt::format("the type of {}, {}, has changed", what, type.after->name)
-                    : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
+  throw ObstacleError(Reason::SignatureChanged,
+                      type.before->name == type.after->name
+                          ? fmt::format("the type of {}, {}, has changed", what, type.after->name)
+                          : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
 }
 
-void refuse_object(const std::string& what, const std::string& evidence, ObstacleCause culprit) {
-  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence),
-                std::move(culprit));
+void refuse_object(const std::string& what, const std::string& evidence, RemedyTarget culprit) {
+  throw ObstacleError(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence),
+                      std::move(culprit));
 }
 
 void refuse_type(const std::string& what, const Type& type) {
   if (type->is<layout::Object>()) refuse_object(what, "the insides of " + type->name + " are private");
-  throw Blocked(Reason::UnsupportedType, fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
+  throw ObstacleError(Reason::UnsupportedType,
+                      fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
 }
 
 bool holds_opaque(const Type& type) {
@@ -152,7 +153,7 @@ std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
   try {
     const Place place{.is_writable = true, .is_read_back = true};
     return is_retyped(type) ? retyped({.type = type}, place) : value(type, place);
-  } catch (const Blocked&) {
+  } catch (const ObstacleError&) {
     return std::nullopt;
   }
 }
@@ -181,8 +182,8 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   }
   if (!before->is_same_kind(*after) || before->unit() != after->unit()) refuse_change(type, place.what);
   if (place.is_input && after->size > kLargestInput) {
-    throw Blocked(Reason::UnsupportedType,
-                  fmt::format("{} takes {} bytes, and equiv fills at most {}", place.what, after->size, kLargestInput));
+    throw ObstacleError(Reason::UnsupportedType, fmt::format("{} takes {} bytes, and equiv fills at most {}",
+                                                             place.what, after->size, kLargestInput));
   }
   if (after->is<layout::Void>()) return hidden();
   if (after->is<layout::Record>()) return record(type, place);
@@ -336,8 +337,8 @@ FormId FormBuilder::parameter(const std::vector<ParameterOrField>& slots, std::s
       allow_empty(
           forms_[forms_[id].is<domain::Pointer>() && slot.type.after->is_reference() ? forms_[id].element() : id]);
     return slot.is_cursor ? cell(id, slot) : id;
-  } catch (Blocked& blocked) {
-    blocked.blame({ObstacleCause::Kind::Parameters, {slot.name}});
+  } catch (ObstacleError& blocked) {
+    blocked.blame({RemedyTarget::Kind::Parameters, {slot.name}});
     const Both<Type> targets = slot.is_pointer() ? elements_of(slot.type) : slot.type;
     // It may be a class with private state in the other version.
     const Type target = targets.after->is<layout::Record>() ? targets.after : targets.before;

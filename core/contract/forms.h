@@ -26,9 +26,9 @@ struct OpaqueStructs {
 };
 
 // Thrown for a parameter that could be passed if its struct were promoted.
-class NeedsOpaqueStruct : public Blocked {
+class NeedsOpaqueStruct : public ObstacleError {
  public:
-  NeedsOpaqueStruct(const Blocked& blocked, std::string name) : Blocked(blocked), record(std::move(name)) {}
+  NeedsOpaqueStruct(const ObstacleError& blocked, std::string name) : ObstacleError(blocked), record(std::move(name)) {}
 
   std::string record;
 };
@@ -154,7 +154,7 @@ bool allocates(const Subject& subject);
 inline bool is_flat(const Type& type) { return !holds<layout::Pointer>(type) && !holds_opaque(type); }
 
 [[noreturn]] void refuse_change(const Both<Type>& type, const std::string& what);
-[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence, ObstacleCause culprit = {});
+[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence, RemedyTarget culprit = {});
 [[noreturn]] void refuse_type(const std::string& what, const Type& type);
 
 }  // namespace equiv::contract

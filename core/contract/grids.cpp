@@ -17,7 +17,7 @@ Dimensions dimensions_of(const Both<Subject>& subjects, std::size_t position) {
   const Dimensions& is = subjects.after.function.parameters[position].dimensions;
   if (was.size() > 1 && is.size() > 1 && !std::ranges::equal(was.begin() + 1, was.end(), is.begin() + 1, is.end()) &&
       !std::ranges::is_permutation(was, is))
-    throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
+    throw ObstacleError(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
   return was.size() >= is.size() ? was : is;
 }
 
@@ -41,8 +41,9 @@ std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<P
   for (const std::uint32_t position : numbers) {
     ParameterOrField& number = parameters[position];
     if (!are_both<layout::Integer>(number.type) || number.stated) {
-      throw Blocked(Reason::UnsupportedType,
-                    number.name + " sizes an array of rows, and so has to be an integer that measures nothing else");
+      throw ObstacleError(
+          Reason::UnsupportedType,
+          number.name + " sizes an array of rows, and so has to be an integer that measures nothing else");
     }
     number.stated.emplace();
   }

@@ -110,7 +110,7 @@ std::optional<FormId> FormBuilder::iteration(const Both<Type>& object) {
                                           .count = low_mask(31),
                                           .spellings = spellings_of({{object.before}, {object.after}})},
                 .name = object.after->name});
-  } catch (const Blocked&) {
+  } catch (const ObstacleError&) {
     return std::nullopt;
   }
 }
@@ -136,7 +136,7 @@ std::optional<FormId> FormBuilder::thrown(const Both<Type>& type) try {
   }
   if (record.members.empty()) return std::nullopt;
   return add({.kind = std::move(record), .name = type.after->name});
-} catch (const Blocked&) {
+} catch (const ObstacleError&) {
   return std::nullopt;
 }
 

@@ -91,7 +91,7 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<ParameterO
   if (slot.is_object) {
     if (is_indexed && slot.is_pointer() && !is_handle(slot.type.after) && !slot.type.after->is_reference() &&
         !slot.use.after.bounded_by.empty() && !slot.either(Use::Recast))
-      refuse_object(slot.name, "it is an array of objects", {ObstacleCause::Kind::Parameters, {slot.name}});
+      refuse_object(slot.name, "it is an array of objects", {RemedyTarget::Kind::Parameters, {slot.name}});
     const auto implemented = slot.is_pointer() ? implementation(elements_of(slot.type)) : std::nullopt;
     const FormId id = implemented ? *implemented : object(slot.type, passing_of(slots, position), place);
     forms_[id].set_nullable(slot.is_pointer() && !slot.type.after->is_reference() && slot.either(Use::NullTested) &&
@@ -181,7 +181,7 @@ std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
     if (holds<layout::Pointer>(slot.type.after) || is_object(slot.type.after)) continue;
     try {
       member.form = value(slot.type, {.what = now.name, .is_input = is_aggregate});
-    } catch (const Blocked&) {
+    } catch (const ObstacleError&) {
       continue;
     }
     readable.members.push_back(member);

@@ -295,9 +295,9 @@ class Reader {
       return;
     const bool are_moved = is_moved(slots_[earlier]) && is_moved(slots_[later]);
     if (are_ordered(slots_, earlier, later) && !slots_[later].is_object && !are_moved) {
-      throw Blocked(Reason::UnsupportedType,
-                    slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer",
-                    ObstacleCause{ObstacleCause::Kind::Parameters, {slots_[earlier].name, slots_[later].name}});
+      throw ObstacleError(Reason::UnsupportedType,
+                          slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer",
+                          RemedyTarget{RemedyTarget::Kind::Parameters, {slots_[earlier].name, slots_[later].name}});
     }
     const bool are_alike = meaning.extent == meanings_[earlier].extent && meaning.count == meanings_[earlier].count;
     if (are_equated(slots_, later, earlier) && are_alike && point_to_same_type(earlier, later) &&

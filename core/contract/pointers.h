@@ -68,7 +68,7 @@ struct ParameterOrField {
 // In (const char *&at, const char *end), the first is one end of a range, which the function may move.
 void find_cursors(std::vector<ParameterOrField>& parameters);
 
-// One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
+// One for each slot. Throws ObstacleError where pointers are related in a way that it cannot tell.
 std::vector<PointerMeaning> meanings_of(const std::vector<ParameterOrField>& slots, bool are_fields);
 
 // Whether it is an integer whose name speaks of a size.

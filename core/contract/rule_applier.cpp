@@ -313,8 +313,8 @@ void RuleApplier::cite(std::string text, bool binds_proofs) {
 void RuleApplier::settle(const FunctionRule& rule, std::string text, bool fits, std::string_view need) {
   if (fits) return cite(std::move(text), /*binds_proofs=*/true);
   if (rule.name == function_.name || rule.name.find('*') == std::string::npos)
-    throw Blocked(Reason::BadRule,
-                  fmt::format("the rule '{}' does not fit {}: it needs {}", text, function_.signature, need));
+    throw ObstacleError(Reason::BadRule,
+                        fmt::format("the rule '{}' does not fit {}: it needs {}", text, function_.signature, need));
 }
 
 bool is_pure(const Rules& rules, const Function& external) {

@@ -1,8 +1,8 @@
 // Applies the user's rules about one function (equiv.toml) to the Forms of its arguments and result. Each rule that has
 // an effect is recorded on the arguments' Form, so that a verdict can name it.
 //
-// A rule about a parameter that the function lacks is passed over. One that cannot be honoured throws Blocked, unless
-// the function was matched by a pattern, which is bound to cover some that it was not written for.
+// A rule about a parameter that the function lacks is passed over. One that cannot be honoured throws ObstacleError,
+// unless the function was matched by a pattern, which is bound to cover some that it was not written for.
 #pragma once
 
 #include <vector>

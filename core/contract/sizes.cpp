@@ -14,7 +14,7 @@ class Sizes {
         const Contract& contract)
       : function_(function), slots_(slots), frame_(frame), contract_(contract) {}
 
-  std::vector<Fact> gather() && {
+  std::vector<InputFact> gather() && {
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (is_free_size(i)) add_limits(i);
       if (form_of(i).points_to(PointerExtent::Guessed)) add_fit(i);
@@ -99,13 +99,13 @@ class Sizes {
   const std::vector<ParameterOrField>& slots_;
   const Form& frame_;
   const Contract& contract_;
-  std::vector<Fact> facts_;
+  std::vector<InputFact> facts_;
 };
 
 }  // namespace
 
-std::vector<Fact> facts_of_sizes(const Function& function, const std::vector<ParameterOrField>& slots,
-                                 const Form& frame, const Contract& contract) {
+std::vector<InputFact> facts_of_sizes(const Function& function, const std::vector<ParameterOrField>& slots,
+                                      const Form& frame, const Contract& contract) {
   return Sizes(function, slots, frame, contract).gather();
 }
 

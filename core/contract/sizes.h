@@ -13,7 +13,7 @@
 namespace equiv::contract {
 
 // `slots` are the function's parameters, and `frame` is their Form.
-std::vector<Fact> facts_of_sizes(const Function& function, const std::vector<ParameterOrField>& slots,
-                                 const Form& frame, const Contract& contract);
+std::vector<InputFact> facts_of_sizes(const Function& function, const std::vector<ParameterOrField>& slots,
+                                      const Form& frame, const Contract& contract);
 
 }  // namespace equiv::contract

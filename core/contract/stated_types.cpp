@@ -38,7 +38,8 @@ void adopt(const Statement& statement, Operation& operation, Contract& contract)
   const auto is_its_class = [&](const Class::Base& base) { return is_class_of(*type, base.id, contract); };
   if (call->makes && !(made && (is_class_of(*type, *made, contract) ||
                                 std::ranges::any_of(contract.classes[*made].bases, is_its_class))))
-    throw Blocked(Reason::BadRule, fmt::format("the rule '{}' gives no {}, nor a pointer to one", text, type->name));
+    throw ObstacleError(Reason::BadRule,
+                        fmt::format("the rule '{}' gives no {}, nor a pointer to one", text, type->name));
   Form& frame = contract.forms[operation.arguments];
   frame.rules.expression = call->expression;
   frame.rules.citations.push_back({text});
@@ -88,8 +89,8 @@ void promote_stated_types(const Rules& rules, const Subject& judged,
 }
 
 void refuse_stated_call(const Rules& rules, const Function& wrapper, std::string_view cause) {
-  throw Blocked(Reason::BadRule,
-                fmt::format("the rule '{}' cannot be used: {}", text_of(statement_for(wrapper, rules).value()), cause));
+  throw ObstacleError(Reason::BadRule, fmt::format("the rule '{}' cannot be used: {}",
+                                                   text_of(statement_for(wrapper, rules).value()), cause));
 }
 
 void prefer_stated_calls(const Rules& rules, std::vector<Call>& calls, Contract& contract) {

@@ -46,8 +46,8 @@ FormId FormBuilder::variadic(const ParameterOrField& slot) {
     return add(std::move(kind), slot.type, /*is_input=*/true);
   }
   if (!is_length(slot) || types.before.size() != 1 || types.after.size() != 1)
-    throw Blocked(Reason::UnsupportedFunction,
-                  "it takes a variable number of arguments, and no plain format or count says which");
+    throw ObstacleError(Reason::UnsupportedFunction,
+                        "it takes a variable number of arguments, and no plain format or count says which");
   const auto each = for_both([&](Side side) { return subjects_[side].type(types[side].front()); });
   if (each.after->is<layout::Record>() || each.after->is_opaque() || object_in(each.after))
     refuse_type("its further arguments", each.after);

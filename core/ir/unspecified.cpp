@@ -11,8 +11,8 @@
 
 namespace equiv::ir {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, kind, index)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Access, place, is_write, size, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryPlace, kind, index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryAccess, place, is_write, size, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, callee, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, accesses, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UnsequencedOperands::Expression, what, operands, earlier_calls)

@@ -25,7 +25,7 @@ class GlobalValue;
 namespace equiv::ir {
 
 // Something that code can read or change.
-struct Place {
+struct MemoryPlace {
   enum class Kind {
     Owned,           // no other operand can reach it, nor anything that it points to
     Temporary,       // no other operand can reach it
@@ -45,28 +45,28 @@ struct Place {
 
   bool is_reachable_by_others() const { return kind != Kind::Owned && kind != Kind::Temporary; }
   bool is_memory() const { return kind != Kind::World && kind != Kind::ErrorNumber && kind != Kind::Exception; }
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const MemoryPlace&) const = default;
 };
 
-struct Access {
-  Place place;
+struct MemoryAccess {
+  MemoryPlace place;
   bool is_write = false;
   std::uint32_t size = 0;               // of a scalar, in bytes; 0 for anything else
   std::optional<std::uint32_t> offset;  // of a field, within its own struct
 
-  auto operator<=>(const Access&) const = default;
+  auto operator<=>(const MemoryAccess&) const = default;
 };
 
 struct Call {
   std::optional<std::uint32_t> callee;  // none if it goes through a pointer
-  std::vector<Place> arguments;         // what each points to, `this` first
+  std::vector<MemoryPlace> arguments;   // what each points to, `this` first
 
   auto operator<=>(const Call&) const = default;
 };
 
 // All that evaluating an expression may do.
 struct Operand {
-  std::set<Access> accesses;
+  std::set<MemoryAccess> accesses;
   std::set<Call> calls;
 };
 

@@ -4,23 +4,23 @@
 
 namespace equiv {
 
-bool is_comparison(Fact::Claim claim) {
-  using enum Fact::Claim;
+bool is_comparison(InputFact::Claim claim) {
+  using enum InputFact::Claim;
   return claim == Less || claim == AtMost || claim == Unequal;
 }
 
-bool is_about_numbers(Fact::Claim claim) {
-  using enum Fact::Claim;
+bool is_about_numbers(InputFact::Claim claim) {
+  using enum InputFact::Claim;
   return is_comparison(claim) || claim == MultipleOf || claim == PowerOfTwo || claim == Finite;
 }
 
-std::string claim_of(const Fact& fact) {
+std::string claim_of(const InputFact& fact) {
   std::vector<std::string> names;
-  for (const Fact::Operand& operand : fact.operands)
+  for (const InputFact::Operand& operand : fact.operands)
     names.push_back(operand.name.empty() ? fmt::to_string(operand.number) : operand.name);
   const auto said = [&](std::string_view words) { return fmt::format("{} {}", fmt::join(names, " and "), words); };
   const auto joined = [&](std::string_view words) { return fmt::to_string(fmt::join(names, words)); };
-  using enum Fact::Claim;
+  using enum InputFact::Claim;
   switch (fact.claim) {
     case Less: return joined(" < ");
     case AtMost: return joined(" <= ");
@@ -38,8 +38,9 @@ std::string claim_of(const Fact& fact) {
     case Trusted: return "its input is valid";
     case Arbitrary: return "nothing rests on which source gives a random number or a time";
     case Total:
-      return said(fact.operands.front().kind == Fact::Operand::Kind::Member ? "holds nothing twice"
-                                                                            : "calls no two different values equal");
+      return said(fact.operands.front().kind == InputFact::Operand::Kind::Member
+                      ? "holds nothing twice"
+                      : "calls no two different values equal");
     case Strides: return said("is the size of an element");
     case Leads: return "it is called first";
     case Passes: return "the old version's assertions hold";
@@ -48,17 +49,17 @@ std::string claim_of(const Fact& fact) {
   return "a precondition on " + joined(" and ");
 }
 
-std::string source_of(const Fact& fact) {
+std::string source_of(const InputFact& fact) {
   switch (fact.source) {
-    case Fact::Source::Comment: return fmt::format("the old version's comment says \"{}\"", fact.quote);
-    case Fact::Source::Name: return fmt::format("the name {} implies it", fact.quote);
-    case Fact::Source::Standard:
-      if (fact.claim == Fact::Claim::Arbitrary) return "the change puts one in the place of another";
+    case InputFact::Source::Comment: return fmt::format("the old version's comment says \"{}\"", fact.quote);
+    case InputFact::Source::Name: return fmt::format("the name {} implies it", fact.quote);
+    case InputFact::Source::Standard:
+      if (fact.claim == InputFact::Claim::Arbitrary) return "the change puts one in the place of another";
       return fmt::format("the standard says so of {}", fact.quote);
-    case Fact::Source::Assertion:
+    case InputFact::Source::Assertion:
       return fact.quote.empty() ? "an assertion, or an abort where there was a fault, marks a precondition"
                                 : fmt::format("by an assertion that this build leaves out, it {}", fact.quote);
-    case Fact::Source::Rule: break;
+    case InputFact::Source::Rule: break;
   }
   return "equiv.toml confirms it";
 }

@@ -1,5 +1,6 @@
 // Callers keep to more than types and code demand: to what a comment says, to the ranges of a standard struct, to the
-// conventions of a callback. A Fact is one such thing, with its source. For `/* n must be > 0. */ int max_of(v, n)`:
+// conventions of a callback. An InputFact is one such thing, with its source. For `/* n must be > 0. */ int max_of(v,
+// n)`:
 //
 //   0 < n   (comment: "n must be > 0")
 //
@@ -13,7 +14,7 @@
 
 namespace equiv {
 
-struct Fact {
+struct InputFact {
   // A Rule is any of the others that equiv.toml has confirmed.
   enum class Source { Comment, Name, Standard, Assertion, Rule };
 
@@ -61,13 +62,13 @@ struct Fact {
 };
 
 // Whether it compares two numbers; or says anything else about the value of a number.
-bool is_comparison(Fact::Claim claim);
-bool is_about_numbers(Fact::Claim claim);
+bool is_comparison(InputFact::Claim claim);
+bool is_about_numbers(InputFact::Claim claim);
 
 // Such as "0 < n".
-std::string claim_of(const Fact& fact);
+std::string claim_of(const InputFact& fact);
 
 // Such as `the old version's comment says "n must be > 0"`.
-std::string source_of(const Fact& fact);
+std::string source_of(const InputFact& fact);
 
 }  // namespace equiv

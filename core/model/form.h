@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "core/model/applied_rules.h"
+#include "core/model/container_family.h"
 #include "core/model/fact.h"
-#include "core/model/family.h"
 #include "core/model/kinds.h"
 #include "core/model/side.h"
 
@@ -247,7 +247,7 @@ struct Form : HasKind<Form> {
   // It has to be made, and in a way that plain C data does not; so a proof may not take it for that.
   bool is_input = false;
   AppliedRules rules;
-  std::vector<Fact> facts;  // about the members of a Record, or each call of a Callback
+  std::vector<InputFact> facts;  // about the members of a Record, or each call of a Callback
 
   bool is_number() const;
   // Whether it is one of C's own kinds of data.

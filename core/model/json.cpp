@@ -39,38 +39,38 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Effect, {{Effect::ExceptionText, "exception-text"},
                                       {Effect::StandardError, "stderr"},
                                       {Effect::ErrorNumber, "errno"}})
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Source, {{Fact::Source::Comment, "comment"},
-                                            {Fact::Source::Name, "name"},
-                                            {Fact::Source::Standard, "standard"},
-                                            {Fact::Source::Assertion, "assertion"},
-                                            {Fact::Source::Rule, "rule"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Claim, {{Fact::Claim::Unread, "unread"},
-                                           {Fact::Claim::Less, "less"},
-                                           {Fact::Claim::AtMost, "at-most"},
-                                           {Fact::Claim::Unequal, "unequal"},
-                                           {Fact::Claim::MultipleOf, "multiple-of"},
-                                           {Fact::Claim::PowerOfTwo, "power-of-two"},
-                                           {Fact::Claim::Finite, "finite"},
-                                           {Fact::Claim::Ascending, "ascending"},
-                                           {Fact::Claim::Descending, "descending"},
-                                           {Fact::Claim::NotNull, "not-null"},
-                                           {Fact::Claim::Apart, "apart"},
-                                           {Fact::Claim::Follows, "follows"},
-                                           {Fact::Claim::Leads, "leads"},
-                                           {Fact::Claim::Precedes, "precedes"},
-                                           {Fact::Claim::Ends, "ends"},
-                                           {Fact::Claim::Trusted, "trusted"},
-                                           {Fact::Claim::Arbitrary, "arbitrary"},
-                                           {Fact::Claim::Total, "total"},
-                                           {Fact::Claim::Strides, "strides"},
-                                           {Fact::Claim::Passes, "passes"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Operand::Kind, {{Fact::Operand::Kind::Number, "number"},
-                                                   {Fact::Operand::Kind::Member, "member"},
-                                                   {Fact::Operand::Kind::Result, "result"},
-                                                   {Fact::Operand::Kind::Call, "call"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(InputFact::Source, {{InputFact::Source::Comment, "comment"},
+                                                 {InputFact::Source::Name, "name"},
+                                                 {InputFact::Source::Standard, "standard"},
+                                                 {InputFact::Source::Assertion, "assertion"},
+                                                 {InputFact::Source::Rule, "rule"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(InputFact::Claim, {{InputFact::Claim::Unread, "unread"},
+                                                {InputFact::Claim::Less, "less"},
+                                                {InputFact::Claim::AtMost, "at-most"},
+                                                {InputFact::Claim::Unequal, "unequal"},
+                                                {InputFact::Claim::MultipleOf, "multiple-of"},
+                                                {InputFact::Claim::PowerOfTwo, "power-of-two"},
+                                                {InputFact::Claim::Finite, "finite"},
+                                                {InputFact::Claim::Ascending, "ascending"},
+                                                {InputFact::Claim::Descending, "descending"},
+                                                {InputFact::Claim::NotNull, "not-null"},
+                                                {InputFact::Claim::Apart, "apart"},
+                                                {InputFact::Claim::Follows, "follows"},
+                                                {InputFact::Claim::Leads, "leads"},
+                                                {InputFact::Claim::Precedes, "precedes"},
+                                                {InputFact::Claim::Ends, "ends"},
+                                                {InputFact::Claim::Trusted, "trusted"},
+                                                {InputFact::Claim::Arbitrary, "arbitrary"},
+                                                {InputFact::Claim::Total, "total"},
+                                                {InputFact::Claim::Strides, "strides"},
+                                                {InputFact::Claim::Passes, "passes"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(InputFact::Operand::Kind, {{InputFact::Operand::Kind::Number, "number"},
+                                                        {InputFact::Operand::Kind::Member, "member"},
+                                                        {InputFact::Operand::Kind::Result, "result"},
+                                                        {InputFact::Operand::Kind::Call, "call"}})
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact::Operand, kind, number, member, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact, claim, operands, source, quote)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFact::Operand, kind, number, member, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFact, claim, operands, source, quote)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, text, binds_proofs)
 
@@ -208,7 +208,7 @@ static void from_json(const json& in, Form& form) {
           .size = in.value("size", Both<std::uint64_t>()),
           .is_input = in.value("is_input", false),
           .rules = in.value("ruling", AppliedRules()),
-          .facts = in.value("facts", std::vector<Fact>())};
+          .facts = in.value("facts", std::vector<InputFact>())};
   const std::string family = in.value("family", "none");
   domain::choose(in.value("kind", ""), family, form.kind);
   std::visit(

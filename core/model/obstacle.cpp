@@ -49,7 +49,7 @@ Wording wording_of(Reason reason) {
 std::string_view name_of(Reason reason) { return wording_of(reason).code; }
 std::string_view advice_for(Reason reason) { return wording_of(reason).advice; }
 
-Obstacle Blocked::obstacle() const { return {reason_, what(), remedy_, std::nullopt, culprit_}; }
+Obstacle ObstacleError::obstacle() const { return {reason_, what(), remedy_, std::nullopt, culprit_}; }
 
 Obstacle obstacle_of(DoubtfulInput doubt, const std::string& function, std::string_view setting) {
   std::string detail = fmt::format("with {}, the old version {} and the new one {}; but {}", doubt.input,

@@ -51,7 +51,7 @@ struct DoubtfulInput {
 };
 
 // What an obstacle is about, as far as that decides its remedy.
-struct ObstacleCause {
+struct RemedyTarget {
   enum class Kind { Unstated, Parameters, Result, Symbol, Libraries, Requirement };
 
   Kind kind = Kind::Unstated;
@@ -63,27 +63,27 @@ struct Obstacle {
   std::string detail;
   std::string remedy;  // lines for equiv.toml that would remove it
   std::optional<DoubtfulInput> doubt;
-  ObstacleCause culprit;
+  RemedyTarget culprit;
 };
 
 // `setting` is the line of a [[function]] table that settles the doubt.
 Obstacle obstacle_of(DoubtfulInput doubt, const std::string& function, std::string_view setting);
 
 // Carries an Obstacle out of the depths of an engine.
-class Blocked : public std::runtime_error {
+class ObstacleError : public std::runtime_error {
  public:
-  Blocked(Reason reason, const std::string& detail, std::string remedy = "")
+  ObstacleError(Reason reason, const std::string& detail, std::string remedy = "")
       : std::runtime_error(detail), reason_(reason), remedy_(std::move(remedy)) {}
-  Blocked(Reason reason, const std::string& detail, ObstacleCause culprit)
+  ObstacleError(Reason reason, const std::string& detail, RemedyTarget culprit)
       : std::runtime_error(detail), reason_(reason), culprit_(std::move(culprit)) {}
 
   Obstacle obstacle() const;
-  void blame(ObstacleCause culprit) { culprit_ = std::move(culprit); }
+  void blame(RemedyTarget culprit) { culprit_ = std::move(culprit); }
 
  private:
   Reason reason_;
   std::string remedy_;
-  ObstacleCause culprit_;
+  RemedyTarget culprit_;
 };
 
 class SetupError : public std::runtime_error {

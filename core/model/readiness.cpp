@@ -25,7 +25,7 @@ std::optional<Obstacle> obstacle_to_linking(const Both<Subject>& subjects, std::
       return Obstacle{
           .reason = Reason::UndefinedSymbol,
           .detail = fmt::format("it needs {}, which no source file that compiles defines", readable_name(symbol)),
-          .culprit = {ObstacleCause::Kind::Symbol, {symbol}}};
+          .culprit = {RemedyTarget::Kind::Symbol, {symbol}}};
     }
     if (!subject.ambiguous_symbols.empty()) {
       return Obstacle{Reason::AmbiguousSymbol, fmt::format("it needs {}, which several files define differently",

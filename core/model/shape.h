@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/model/comment.h"
-#include "core/model/family.h"
+#include "core/model/container_family.h"
 #include "core/model/kinds.h"
 
 namespace equiv {

@@ -8,7 +8,7 @@
 
 namespace equiv::prover {
 
-// Widens the pointers of both if neither can tell. Throws Blocked if the IR does not say all that they do.
+// Widens the pointers of both if neither can tell. Throws ObstacleError if the IR does not say all that they do.
 void admit_foreign(const Both<Subject>& subjects, const Both<LinkedModule>& programs);
 
 }  // namespace equiv::prover

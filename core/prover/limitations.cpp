@@ -19,7 +19,7 @@ void trace(const Both<Subject>& subjects) {
   lockstep::Counterparts counterparts(programs);
   const auto pair = counterparts.pair_of(*programs.after.root);
   if (!pair) return;
-  const lockstep::FlatPair flat(*pair, lockstep::Inlining::Little, counterparts, deadline);
+  const lockstep::FlatPair flat(*pair, lockstep::InliningLevel::Little, counterparts, deadline);
   TermPool pool;
   lockstep::trace_of(pool, *flat.functions().after, {counterparts, subjects.after.system_symbols},
                      lockstep::no_premises(pool), {}, deadline);
@@ -54,7 +54,7 @@ std::optional<ProverLimitation> limit_on_proving(const Both<Subject>& subjects) 
   return std::nullopt;
 } catch (const BlockedBy& blocked) {
   return ProverLimitation{blocked.obstacle(), std::string("a function ") + blocked.predicate()};
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return ProverLimitation{blocked.obstacle(), blocked.what()};
 } catch (const std::exception& error) {
   return ProverLimitation{{Reason::InternalError, std::string("the prover failed: ") + error.what()},

@@ -59,7 +59,7 @@ ProofAttempt try_rung(const Rung& rung, ProofProblem problem) try {
   // The others rearrange the code that they visit, and add to it.
   const Both<LinkedModule> copies = for_both([&](Side side) { return copy_of(problem.programs[side]); });
   return rung.prove({problem.subjects, copies, problem.contract, problem.deadline, problem.hints});
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return {.obstacle = blocked.obstacle()};
 }
 
@@ -141,7 +141,7 @@ ProofAttempt prove(const Both<Subject>& subjects, const Contract* contract, cons
   }
   return prove_for_any_compiler(
       {subjects, programs, contract != nullptr && can_unroll(*contract) ? contract : nullptr, deadline, hints});
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return {.obstacle = blocked.obstacle()};
 } catch (const std::exception& error) {
   return {.obstacle = {Reason::InternalError, std::string("the prover failed: ") + error.what()}};

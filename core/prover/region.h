@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/model/axis.h"
+#include "core/model/input_axis.h"
 #include "core/model/subject.h"
 #include "core/system/deadline.h"
 

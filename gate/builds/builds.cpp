@@ -29,7 +29,7 @@ constexpr Seconds kLongestConfigure(300);
 constexpr std::string_view kUntellingMacros =
     "WIN32 WIN64 _WIN* _CRT_* __* ANDROID UNICODE _UNICODE NOMINMAX WIN32_* HAVE_CONFIG_H";
 
-void state(const Configuration& configuration, probe::Setup& setup) {
+void state(const Configuration& configuration, probe::CompileSetup& setup) {
   probe::StatedFlags& stated = setup.stated;
   for (const Language language : {Language::C, Language::Cxx}) {
     Flags words = probe::flags_in_language(configuration.flags, language);
@@ -163,7 +163,7 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
     try {
       reading.build = reader_.read(system, with_ignored_build_files(*trees_[i], as_written_.ignored()), request);
       reading.is_usable = builds_the_library(reading.build, *trees_[i]);
-    } catch (const Blocked& blocked) {
+    } catch (const ObstacleError& blocked) {
       reading.failure = blocked.what();
     } catch (const SetupError& damage) {
       // Nobody can mend the past, and the change may be the very one that mends the file.
@@ -260,7 +260,7 @@ void Builds::list_what_a_database_cannot_know() {
 }
 
 void Builds::note_unread_builds(std::vector<std::string>& notes) {
-  const auto has_build = [](const probe::Setup& setup) { return setup.build.system != BuildSystem::Layout; };
+  const auto has_build = [](const probe::CompileSetup& setup) { return setup.build.system != BuildSystem::Layout; };
   if (has_stated_flags_ || configs_.back().system || std::ranges::all_of(setups_, has_build)) return;
   probe::UnreadBuild unread;
   std::optional<std::string> unread_file;
@@ -285,11 +285,11 @@ void Builds::note_unread_builds(std::vector<std::string>& notes) {
   } else {
     unread.failure = "it shows no command that compiles the library";
   }
-  for (probe::Setup& setup : setups_) setup.unread = unread;
+  for (probe::CompileSetup& setup : setups_) setup.unread = unread;
 }
 
 bool Builds::compiles_as(const Builds& other) const {
-  const auto essence_of = [](const probe::Setup& setup) {
+  const auto essence_of = [](const probe::CompileSetup& setup) {
     std::vector<Compilation> compilations = setup.build.compilations;
     for (Compilation& compilation : compilations)
       std::erase_if(compilation.flags,
@@ -315,8 +315,8 @@ bool Builds::could_run(const std::string& build_file) const {
 bool Builds::has_read(const std::string& build_file) const {
   const BuildSystem used = setups_.back().build.system;
   if (!is_template(build_file))
-    return std::ranges::any_of(setups_,
-                               [&](const probe::Setup& setup) { return setup.build.system == system_of(build_file); });
+    return std::ranges::any_of(
+        setups_, [&](const probe::CompileSetup& setup) { return setup.build.system == system_of(build_file); });
   const probe::Tree& tree = *trees_.back();
   const auto names_it = [&](const std::string& path) {
     return system_of(path) == used && may_name(tree.text(path), build_file);

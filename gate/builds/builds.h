@@ -27,7 +27,7 @@ class Builds {
   void read(std::vector<std::string>& notes, const std::string& preset = {},
             const Deadline& deadline = Deadline::open_ended());
 
-  const std::vector<probe::Setup>& setups() const { return setups_; }
+  const std::vector<probe::CompileSetup>& setups() const { return setups_; }
   const probe::Build& build(Side side) const { return (side == Side::Old ? setups_.front() : setups_.back()).build; }
 
   // Whether the other gives the same code, but for the level of optimisation and NDEBUG.
@@ -63,7 +63,7 @@ class Builds {
   bool has_stated_flags_ = false;
   std::vector<probe::BuildRequest> requests_;
   std::vector<std::vector<probe::BuildSystem>> candidates_;
-  std::vector<probe::Setup> setups_;
+  std::vector<probe::CompileSetup> setups_;
   std::map<probe::BuildSystem, std::vector<Reading>> readings_;
   std::map<probe::BuildSystem, std::string> failures_;
 };

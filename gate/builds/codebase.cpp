@@ -26,7 +26,7 @@ std::set<std::string> oddly_named_sources(const probe::Build& build) {
 }  // namespace
 
 Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
-                   const std::vector<probe::Setup>& setups, unsigned jobs)
+                   const std::vector<probe::CompileSetup>& setups, unsigned jobs)
     : jobs_(jobs), config_text_(configs.back().text), ignored_(versions.back().ignored) {
   for (std::size_t i = 0; i < versions.size(); ++i) {
     const Version& version = versions[i];
@@ -45,8 +45,8 @@ Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
   }
 }
 
-bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) {
-  return std::ranges::any_of(setups, [](const probe::Setup& setup) {
+bool Codebase::is_altered_by(const std::vector<probe::CompileSetup>& setups) {
+  return std::ranges::any_of(setups, [](const probe::CompileSetup& setup) {
     return !setup.build.generated.empty() || !setup.in_library.empty() || !setup.in_tests.empty() ||
            !oddly_named_sources(setup.build).empty();
   });

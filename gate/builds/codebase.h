@@ -14,7 +14,7 @@ namespace equiv::gate {
 class Codebase {
  public:
   // The links in the versions must have been flattened. `setups` may be empty, for the files as they are.
-  Codebase(const Versions& versions, const std::vector<Config>& configs, const std::vector<probe::Setup>& setups,
+  Codebase(const Versions& versions, const std::vector<Config>& configs, const std::vector<probe::CompileSetup>& setups,
            unsigned jobs);
 
   // In the order of the versions.
@@ -28,7 +28,7 @@ class Codebase {
   const Snapshot& ignored() const { return ignored_; }
 
   // Whether the builds generate a file, or show that one is not what its path suggests.
-  static bool is_altered_by(const std::vector<probe::Setup>& setups);
+  static bool is_altered_by(const std::vector<probe::CompileSetup>& setups);
 
   // This reads every file of code, so it is made when first asked for.
   const probe::IdentifierIndex& identifiers() const;

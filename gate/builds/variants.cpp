@@ -32,8 +32,8 @@ BuildVariant BuildVariant::labelled(std::string_view label) {
   return variation;
 }
 
-Both<probe::Setup> BuildVariant::setups_from(const std::vector<probe::Setup>& built) const {
-  Both<probe::Setup> setups{built.front(), built.back()};
+Both<probe::CompileSetup> BuildVariant::setups_from(const std::vector<probe::CompileSetup>& built) const {
+  Both<probe::CompileSetup> setups{built.front(), built.back()};
   for (const Side side : kSides) {
     Flags& flags = setups[side].stated.common;
     setups[side].variant = variant;

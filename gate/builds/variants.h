@@ -21,7 +21,7 @@ struct BuildVariant {
   static BuildVariant labelled(std::string_view label);
 
   // `built` are the setups of its configuration and preset, in the order of the versions.
-  Both<probe::Setup> setups_from(const std::vector<probe::Setup>& built) const;
+  Both<probe::CompileSetup> setups_from(const std::vector<probe::CompileSetup>& built) const;
 };
 
 }  // namespace equiv::gate

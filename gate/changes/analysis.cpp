@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/system/timing.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/changes/renames.h"
 #include "gate/changes/start_up.h"
 #include "probe/api/headers.h"
@@ -47,7 +47,7 @@ probe::Paths edited_public_headers(const Codebase& codebase, const probe::Public
 }  // namespace
 
 Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
-                   const Both<probe::Setup>& setups, const Selection& selection, const Rules& rules,
+                   const Both<probe::CompileSetup>& setups, const Selection& selection, const Rules& rules,
                    probe::Indexer& indexer)
     : configuration_(std::move(configuration)), codebase_(std::move(codebase)) {
   const Both<const probe::Tree*> trees = codebase_->both();

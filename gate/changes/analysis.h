@@ -21,7 +21,7 @@ namespace equiv::gate {
 
 class Analysis {
  public:
-  Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase, const Both<probe::Setup>& setups,
+  Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase, const Both<probe::CompileSetup>& setups,
            const Selection& selection, const Rules& rules, probe::Indexer& indexer);
 
   const std::string& configuration() const { return configuration_; }
@@ -68,7 +68,7 @@ class Analysis {
 using Analyses = std::deque<Analysis>;
 
 // Where in a run a pair of functions comes from.
-struct Origin {
+struct AnalysedPair {
   const Analysis* analysis = nullptr;
   Both<const probe::Node*> nodes;
 };

@@ -112,7 +112,7 @@ class PairGraph {
 
 }  // namespace
 
-ChangeGraph::ChangeGraph(std::span<const Origin> origins) {
+ChangeGraph::ChangeGraph(std::span<const AnalysedPair> origins) {
   PairGraph::Ids ids;
   bool has_layout_edits = false;
   for (std::size_t id = 0; id < origins.size(); ++id) {

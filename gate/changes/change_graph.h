@@ -21,7 +21,7 @@ class ChangeGraph {
   };
 
   // Functions are known by their positions among the origins.
-  explicit ChangeGraph(std::span<const Origin> origins);
+  explicit ChangeGraph(std::span<const AnalysedPair> origins);
 
   std::size_t size() const { return vertices_.size(); }
   const Vertex& operator[](std::size_t function) const { return vertices_[function]; }

@@ -12,8 +12,8 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "gate/changes/causes.h"
+#include "gate/changes/language_ports.h"
 #include "gate/changes/patterns.h"
-#include "gate/changes/ports.h"
 #include "probe/tree/file_kinds.h"
 #include "probe/tree/spelling.h"
 

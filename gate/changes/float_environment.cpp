@@ -41,8 +41,8 @@ std::set<std::string> functions_with_floats(const Unit& unit) {
 
 }  // namespace
 
-std::map<std::size_t, Both<std::vector<const Node*>>> edits_under_float_environment(const ChangeGraph& graph,
-                                                                                    std::span<const Origin> origins) {
+std::map<std::size_t, Both<std::vector<const Node*>>> edits_under_float_environment(
+    const ChangeGraph& graph, std::span<const AnalysedPair> origins) {
   std::map<const probe::Graph*, bool> is_used_in;
   std::map<const Unit*, std::set<std::string>> with_floats;
   const auto has_floats = [&](const Node& node) {

@@ -10,6 +10,6 @@ namespace equiv::gate {
 
 // By function: the edited code below it that has floats, if it sets their rounding mode or tests their flags.
 std::map<std::size_t, Both<std::vector<const probe::Node*>>> edits_under_float_environment(
-    const ChangeGraph& graph, std::span<const Origin> origins);
+    const ChangeGraph& graph, std::span<const AnalysedPair> origins);
 
 }  // namespace equiv::gate

@@ -50,7 +50,7 @@ std::map<std::string, const Node*> never_emitted(const probe::Program& program, 
 }
 
 // A build that was not read may well have -fvisibility=hidden.
-bool may_hide_symbols(const probe::Setup& setup) {
+bool may_hide_symbols(const probe::CompileSetup& setup) {
   const auto hides = [](const std::string& flag) {
     return is_listed(flag, "-fvisibility=hidden -fvisibility=internal");
   };

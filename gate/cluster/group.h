@@ -9,7 +9,7 @@
 
 namespace equiv::gate::cluster {
 
-struct Relation {
+struct PairRelation {
   enum class Kind { Equal, Inequal, Unknown };
 
   Kind kind = Kind::Unknown;
@@ -29,7 +29,7 @@ struct Group {
 
   struct Pair {
     Both<std::size_t> files;
-    Relation relation;
+    PairRelation relation;
   };
 
   std::string name;  // its folder, relative to the one that was given

@@ -13,7 +13,7 @@
 namespace equiv::gate::cluster {
 namespace {
 
-using Kind = Relation::Kind;
+using Kind = PairRelation::Kind;
 using Names = std::vector<std::string>;
 
 constexpr std::array kKindNames{"equal", "inequal", "unknown"};
@@ -53,7 +53,7 @@ void map(auto& keys, Group::File& file) {
 }
 
 void map(auto& keys, Group::Pair& pair) {
-  Relation& relation = pair.relation;
+  PairRelation& relation = pair.relation;
   std::string result = kKindNames.at(place_of(relation.kind));
   keys.required("first", pair.files.before);
   keys.required("second", pair.files.after);

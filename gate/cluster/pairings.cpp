@@ -110,7 +110,7 @@ Both<std::string> adapters_for(const Pairing& pairing, const Both<Slots>& slots,
 }
 
 std::optional<PairedFunctions> judge_each(const std::vector<Pairing>& pairings, const Both<const ParsedSource*>& parsed,
-                                          const Request& request, const Cache& cache) {
+                                          const ClusterOptions& request, const Cache& cache) {
   Judge judge(request.settings.engines, cache, {});
   std::vector<FunctionPair> cases;
   for (std::size_t i = 0; i < std::min(pairings.size(), kMostPairings); ++i) {
@@ -124,11 +124,12 @@ std::optional<PairedFunctions> judge_each(const std::vector<Pairing>& pairings, 
     Stats stats;
     const Verdict verdict = judge.decide(cases[i], stats);
     PairedFunctions paired{pairings[i], relation_from(verdict, stats, request)};
-    if (paired.relation.kind == Relation::Kind::Equal) return paired;
-    if (!best || (best->relation.kind == Relation::Kind::Inequal && paired.relation.kind == Relation::Kind::Unknown))
+    if (paired.relation.kind == PairRelation::Kind::Equal) return paired;
+    if (!best ||
+        (best->relation.kind == PairRelation::Kind::Inequal && paired.relation.kind == PairRelation::Kind::Unknown))
       best = paired;
   }
-  if (best->relation.kind != Relation::Kind::Inequal) return best;
+  if (best->relation.kind != PairRelation::Kind::Inequal) return best;
   if (pairings.size() > kMostPairings)
     return PairedFunctions{
         {}, {.detail = fmt::format("they differ under the first {} pairings, and there are more", kMostPairings)}};
@@ -155,7 +156,7 @@ std::string Pairing::in_words(const Both<const Function*>& functions) const {
   return fmt::format("{}{}{}", fmt::join(pairs, ", "), spare.empty() ? "" : "; free: ", fmt::join(spare, ", "));
 }
 
-std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const Request& request,
+std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const ClusterOptions& request,
                                             const Flags& flags, const Cache& cache) try {
   const Both<Slots> slots = for_both([&](Side side) { return slots_of(*pair[side]); });
   Pairing start{slots.before.size() <= slots.after.size() ? Side::Old : Side::New};
@@ -177,7 +178,7 @@ std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair,
   const ParsedSource first(pair.before->file, texts.before, indexer);
   const ParsedSource second(pair.after->file, texts.after, indexer);
   return judge_each(pairings, {&first, &second}, request, cache);
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return PairedFunctions{{}, {.detail = std::string("their arguments could not be paired: ") + blocked.what()}};
 }
 

@@ -20,12 +20,12 @@ struct Pairing {
 
 struct PairedFunctions {
   Pairing pairing;
-  Relation relation;
+  PairRelation relation;
 };
 
 // The pairing under which they are proved equal; or else one that was not refuted; or else the first. Nothing if their
 // types allow none but the plain one.
-std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const Request& request,
+std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const ClusterOptions& request,
                                             const Flags& flags, const Cache& cache);
 
 }  // namespace equiv::gate::cluster

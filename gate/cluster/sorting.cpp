@@ -12,7 +12,7 @@
 namespace equiv::gate::cluster {
 namespace {
 
-using Kind = Relation::Kind;
+using Kind = PairRelation::Kind;
 
 // Of the classes that agree with a file and cannot be proved equal to it, the first is fuzzed, and so many get a proof.
 constexpr std::size_t kMostUndecidedComparisons = 6;
@@ -30,7 +30,7 @@ std::string contract_key_of(const FunctionPair& opened) {
 
 class Sorter {
  public:
-  Sorter(const std::vector<fs::path>& files, const Request& request, const Cache& cache)
+  Sorter(const std::vector<fs::path>& files, const ClusterOptions& request, const Cache& cache)
       : request_(request),
         settings_(request.settings),
         cache_(cache),
@@ -80,7 +80,7 @@ class Sorter {
   };
 
   struct Comparison {
-    Relation relation;
+    PairRelation relation;
     std::optional<Value> witness;
   };
 
@@ -115,15 +115,15 @@ class Sorter {
       try {
         members_[i].replays[input] =
             harness::Replayer(*members_[i].executor).replay_alone(pool_[input].second, settings_.engines.deadline);
-      } catch (const Blocked&) {
+      } catch (const ObstacleError&) {
         members_[i].replays[input].reset();
       }
     });
   }
 
   // A witness from the pool, or else on how many of its inputs the two agree.
-  Relation by_pool(const Member& first, const Member& second) const {
-    Relation relation;
+  PairRelation by_pool(const Member& first, const Member& second) const {
+    PairRelation relation;
     std::optional<Witness> best;
     for (std::size_t input = 0; input < pool_.size(); ++input) {
       if (!first.replays[input] || !second.replays[input]) continue;
@@ -168,7 +168,7 @@ class Sorter {
     return comparison;
   }
 
-  Relation relation_of(Two two) {
+  PairRelation relation_of(Two two) {
     for (const std::size_t i : {two.first, two.second}) {
       const Submission& submission = *members_[i].submission;
       if (!members_[i].is_usable())
@@ -178,21 +178,21 @@ class Sorter {
     if (originals.first == originals.second) return {Kind::Equal, "duplicate"};
     const Two representatives{members_[originals.first].representative, members_[originals.second].representative};
     // A replayed witness is a fact, and outranks any proof.
-    Relation relation = by_pool(members_[originals.first], members_[originals.second]);
+    PairRelation relation = by_pool(members_[originals.first], members_[originals.second]);
     if (relation.kind == Kind::Unknown)
       relation = representatives.first == representatives.second
-                     ? Relation{Kind::Equal, "proved"}
+                     ? PairRelation{Kind::Equal, "proved"}
                      : by_comparison(originals, representatives, relation.agreed_on);
     return relation.kind != Kind::Equal && request_.takes_any_order
                ? by_pairings(originals, representatives).value_or(relation)
                : relation;
   }
 
-  Relation by_comparison(Two two, Two representatives, std::uint64_t agreed_on) const {
+  PairRelation by_comparison(Two two, Two representatives, std::uint64_t agreed_on) const {
     const auto comparison = comparisons_.find(std::minmax(representatives.first, representatives.second));
     if (comparison == comparisons_.end())
       return {.detail = "no witness of the group tells them apart", .agreed_on = agreed_on};
-    Relation relation = comparison->second.relation;
+    PairRelation relation = comparison->second.relation;
     if (representatives.first > representatives.second) std::swap(relation.outcomes.before, relation.outcomes.after);
     relation.agreed_on += agreed_on;
     if (two == representatives || relation.kind != Kind::Inequal) return relation;
@@ -213,7 +213,7 @@ class Sorter {
                        name(representatives.second));
   }
 
-  std::optional<Relation> by_pairings(Two two, Two representatives) {
+  std::optional<PairRelation> by_pairings(Two two, Two representatives) {
     if (representatives.first == representatives.second) return std::nullopt;
     const auto [search, is_new] = searches_.try_emplace(representatives);
     if (is_new)
@@ -221,7 +221,7 @@ class Sorter {
           try_pairings({&*members_[representatives.first].submission, &*members_[representatives.second].submission},
                        request_, indexer_.flags(), cache_);
     if (!search->second) return std::nullopt;
-    Relation relation = search->second->relation;
+    PairRelation relation = search->second->relation;
     relation.pairing = search->second->pairing.in_words(
         {&members_[two.first].submission->function(), &members_[two.second].submission->function()});
     if (two != representatives && relation.kind == Kind::Inequal)
@@ -229,7 +229,7 @@ class Sorter {
     return relation;
   }
 
-  const Request& request_;
+  const ClusterOptions& request_;
   const Settings& settings_;
   const Cache& cache_;
   probe::Indexer indexer_;
@@ -242,12 +242,12 @@ class Sorter {
 
 }  // namespace
 
-Group sort_group(const std::vector<fs::path>& files, const Request& request, const Cache& cache,
+Group sort_group(const std::vector<fs::path>& files, const ClusterOptions& request, const Cache& cache,
                  ProgressLine& progress) {
   return Sorter(files, request, cache).sort(progress);
 }
 
-Relation relation_from(const Verdict& verdict, const Stats& stats, const Request& request) {
+PairRelation relation_from(const Verdict& verdict, const Stats& stats, const ClusterOptions& request) {
   if (const Witness* witness = verdict.witness()) {
     const std::string input =
         request.function.empty() ? c_literal(request.format.text_of(witness->input())) : witness->account().input;

@@ -11,10 +11,10 @@
 namespace equiv::gate::cluster {
 
 // The files lie in one folder.
-Group sort_group(const std::vector<fs::path>& files, const Request& request, const Cache& cache,
+Group sort_group(const std::vector<fs::path>& files, const ClusterOptions& request, const Cache& cache,
                  ProgressLine& progress);
 
 // Only a proof for all inputs makes two equal.
-Relation relation_from(const Verdict& verdict, const Stats& stats, const Request& request);
+PairRelation relation_from(const Verdict& verdict, const Stats& stats, const ClusterOptions& request);
 
 }  // namespace equiv::gate::cluster

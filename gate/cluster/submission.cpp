@@ -35,7 +35,7 @@ void require_all_in_main(const probe::Program& program, const probe::Node& wrapp
     acts |= std::ranges::any_of(program.subject_of(*entry).system_symbols,
                                 [](const std::string& symbol) { return is_listed(symbol, kInputAndOutputSymbols); });
   }
-  if (acts) throw Blocked(Reason::UnsupportedFunction, "it may read, print or exit before main or after it");
+  if (acts) throw ObstacleError(Reason::UnsupportedFunction, "it may read, print or exit before main or after it");
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ fs::path ParsedSource::place_for(const fs::path& file, const std::optional<std::
 
 const probe::Node& ParsedSource::function(const std::string& name) const {
   for (const auto& unit : program_.units()) {
-    if (!unit->error.empty()) throw Blocked(Reason::ParseFailed, "it does not compile: " + unit->error);
+    if (!unit->error.empty()) throw ObstacleError(Reason::ParseFailed, "it does not compile: " + unit->error);
   }
   std::vector<const probe::Node*> found;
   std::ranges::copy_if(program_.entries(), std::back_inserter(found), [&](const probe::Node* entry) {
@@ -60,31 +60,31 @@ const probe::Node& ParsedSource::function(const std::string& name) const {
     return own == name || own.ends_with("::" + name);
   });
   if (found.size() == 1) return *found.front();
-  throw Blocked(Reason::UnsupportedFunction,
-                fmt::format("it defines {} function {}", found.empty() ? "no" : "more than one", name));
+  throw ObstacleError(Reason::UnsupportedFunction,
+                      fmt::format("it defines {} function {}", found.empty() ? "no" : "more than one", name));
 }
 
-Submission::Submission(const fs::path& file, const Request& request, probe::Indexer& indexer) : file(file) {
+Submission::Submission(const fs::path& file, const ClusterOptions& request, probe::Indexer& indexer) : file(file) {
   try {
     const std::optional<std::string> contents = read_file(file);
-    if (!contents) throw Blocked(Reason::ParseFailed, "it cannot be read");
+    if (!contents) throw ObstacleError(Reason::ParseFailed, "it cannot be read");
     text = *contents;
     tokens = digest_of_tokens(text, probe::language_of(file).value_or(Language::C));
     const bool is_program = request.function.empty();
     if (is_program && !mentions(text, "main"))
-      throw Blocked(Reason::UnsupportedFunction, "it has no main; name a function with --function");
+      throw ObstacleError(Reason::UnsupportedFunction, "it has no main; name a function with --function");
     auto own = std::make_unique<ParsedSource>(
         file, is_program ? std::optional(request.format.wrap(text)) : std::nullopt, indexer);
     const probe::Node& found = own->function(is_program ? kProgramFunction : request.function);
     if (is_program) require_all_in_main(own->program(), found);
     entry = &found;
     parsed = std::move(own);
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     problem = blocked.what();
   }
 }
 
-Both<Subject> subjects_of(const Both<const Submission*>& pair, const Request& request) {
+Both<Subject> subjects_of(const Both<const Submission*>& pair, const ClusterOptions& request) {
   Both<Subject> subjects = probe::subjects_of({&pair.before->parsed->program(), &pair.after->parsed->program()},
                                               {pair.before->entry, pair.after->entry});
   for (const Side side : kSides) {

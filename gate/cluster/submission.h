@@ -11,7 +11,7 @@
 
 namespace equiv::gate::cluster {
 
-struct Request {
+struct ClusterOptions {
   std::string function;  // empty to compare whole programs
   InputFormat format;
   bool takes_any_order = false;
@@ -24,7 +24,7 @@ class ParsedSource {
   ParsedSource(const fs::path& file, const std::optional<std::string>& text, probe::Indexer& indexer);
 
   const probe::Program& program() const { return program_; }
-  // Throws Blocked unless the file compiles, and has just one function of that name.
+  // Throws ObstacleError unless the file compiles, and has just one function of that name.
   const probe::Node& function(const std::string& name) const;
 
  private:
@@ -36,7 +36,7 @@ class ParsedSource {
 };
 
 struct Submission {
-  Submission(const fs::path& file, const Request& request, probe::Indexer& indexer);
+  Submission(const fs::path& file, const ClusterOptions& request, probe::Indexer& indexer);
 
   const Function& function() const { return entry->definition->function; }
 
@@ -48,6 +48,6 @@ struct Submission {
   const probe::Node* entry = nullptr;
 };
 
-Both<Subject> subjects_of(const Both<const Submission*>& pair, const Request& request);
+Both<Subject> subjects_of(const Both<const Submission*>& pair, const ClusterOptions& request);
 
 }  // namespace equiv::gate::cluster

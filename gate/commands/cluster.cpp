@@ -68,7 +68,7 @@ class Cluster : public Command {
     print(wants_json() ? cluster::as_json(groups) : cluster::as_text(groups));
     const auto is_decided = [](const cluster::Group& group) {
       return std::ranges::none_of(
-          group.pairs, [](const auto& pair) { return pair.relation.kind == cluster::Relation::Kind::Unknown; });
+          group.pairs, [](const auto& pair) { return pair.relation.kind == cluster::PairRelation::Kind::Unknown; });
     };
     return std::ranges::all_of(groups, is_decided) ? kPassed : kUndecided;
   }
@@ -88,7 +88,7 @@ class Cluster : public Command {
     const ScratchFolder trial(out_ = fs::absolute(out_));
   }
 
-  cluster::Request request_;
+  cluster::ClusterOptions request_;
   std::string folder_;
   fs::path out_;
   std::string format_file_;

@@ -11,7 +11,7 @@
 namespace equiv::gate {
 namespace {
 
-using scan::Step;
+using scan::ReleaseComparison;
 
 class Scan : public Command {
  public:
@@ -45,7 +45,7 @@ class Scan : public Command {
     for (std::size_t i = 1; i < releases.size(); ++i) steps_.push_back(scanner.resume({releases[i - 1], releases[i]}));
     choose();
     write_index();
-    for (Step* step : chosen_) {
+    for (ReleaseComparison* step : chosen_) {
       if (!step->is_finished && !settings_.engines.deadline.passed()) {
         scanner.judge(*step);
         write_index();
@@ -53,7 +53,7 @@ class Scan : public Command {
       if (!wants_json()) print(line_of(*step));
     }
     print(wants_json() ? scan::index_as_json(listed(), settings_.selection) : closing_words());
-    return worst_status(chosen_, &Step::status);
+    return worst_status(chosen_, &ReleaseComparison::status);
   }
 
  private:
@@ -61,7 +61,7 @@ class Scan : public Command {
   void choose() {
     if (steps_.empty())
       throw SetupError(fmt::format("fewer than two release tags fit '{}'; a clone may need: git fetch --tags", glob_));
-    for (Step& step : steps_ | std::views::reverse) {
+    for (ReleaseComparison& step : steps_ | std::views::reverse) {
       if (chosen_.size() < most_.value_or(steps_.size()) && (!takes_only_patches_ || is_patch(step.releases)))
         chosen_.push_back(&step);
     }
@@ -69,24 +69,26 @@ class Scan : public Command {
   }
 
   // What an earlier run judged stays in the index, though this one may not ask for it.
-  std::vector<Step> listed() const {
-    std::vector<Step> steps;
-    std::ranges::copy_if(steps_, std::back_inserter(steps),
-                         [&](const Step& step) { return step.report || std::ranges::count(chosen_, &step) > 0; });
+  std::vector<ReleaseComparison> listed() const {
+    std::vector<ReleaseComparison> steps;
+    std::ranges::copy_if(steps_, std::back_inserter(steps), [&](const ReleaseComparison& step) {
+      return step.report || std::ranges::count(chosen_, &step) > 0;
+    });
     return steps;
   }
 
   void write_index() const {
-    const std::vector<Step> steps = listed();
+    const std::vector<ReleaseComparison> steps = listed();
     replace_file(folder_ / "index.json", scan::index_as_json(steps, settings_.selection));
     replace_file(folder_ / "index.html",
                  scan::index_as_html(steps, settings_.selection, fs::current_path().filename()));
   }
 
   std::string closing_words() const {
-    const auto left = std::ranges::count(chosen_, false, &Step::is_finished);
-    return fmt::format("\n{} of {} diverge{}; see {}\n", std::ranges::count(chosen_, kDiverges, &Step::status),
-                       chosen_.size(), left > 0 ? fmt::format(", and {} are left for the next run", left) : "",
+    const auto left = std::ranges::count(chosen_, false, &ReleaseComparison::is_finished);
+    return fmt::format("\n{} of {} diverge{}; see {}\n",
+                       std::ranges::count(chosen_, kDiverges, &ReleaseComparison::status), chosen_.size(),
+                       left > 0 ? fmt::format(", and {} are left for the next run", left) : "",
                        printable((folder_ / "index.html").string()));
   }
 
@@ -96,8 +98,8 @@ class Scan : public Command {
   bool takes_only_patches_ = false;
   std::optional<std::uint64_t> most_;
   std::optional<Seconds> time_for_each_;
-  std::vector<Step> steps_;
-  std::vector<Step*> chosen_;
+  std::vector<ReleaseComparison> steps_;
+  std::vector<ReleaseComparison*> chosen_;
 };
 
 }  // namespace

@@ -46,7 +46,7 @@ struct ChangedNames {
   std::set<std::string> types;  // as ingredients
 };
 
-ChangedNames changed_names(const Origin& origin, const ChangeGraph::Vertex& vertex) {
+ChangedNames changed_names(const AnalysedPair& origin, const ChangeGraph::Vertex& vertex) {
   ChangedNames names;
   const auto& earlier = origin.nodes.before->index->ingredients;
   for (const auto& [key, meaning] : origin.nodes.after->index->ingredients) {
@@ -63,7 +63,7 @@ ChangedNames changed_names(const Origin& origin, const ChangeGraph::Vertex& vert
 
 class Finder {
  public:
-  EditedLines find(std::span<const Origin> origins, const ChangeGraph& graph) && {
+  EditedLines find(std::span<const AnalysedPair> origins, const ChangeGraph& graph) && {
     for (std::size_t id = 0; id < graph.size(); ++id) {
       found_.of_function.emplace_back();
       if (graph[id].is_edited) add_function(origins[id], graph[id]);
@@ -73,7 +73,7 @@ class Finder {
   }
 
  private:
-  void add_function(const Origin& origin, const ChangeGraph::Vertex& vertex) {
+  void add_function(const AnalysedPair& origin, const ChangeGraph::Vertex& vertex) {
     const ChangedNames names = changed_names(origin, vertex);
     const auto uses_changed_name = [&](const SourceLine& line) {
       return std::ranges::any_of(line.tokens,
@@ -169,7 +169,7 @@ class Finder {
 
 }  // namespace
 
-EditedLines find_edited_lines(std::span<const Origin> origins, const ChangeGraph& graph) {
+EditedLines find_edited_lines(std::span<const AnalysedPair> origins, const ChangeGraph& graph) {
   EditedLines found = Finder().find(origins, graph);
   for (auto& [file, symbols] : found.symbols) symbols.erase("");
   return found;

@@ -34,6 +34,6 @@ struct EditedLines {
   std::set<std::uint64_t> table_positions;               // of the edited entries of all
 };
 
-EditedLines find_edited_lines(std::span<const Origin> origins, const ChangeGraph& graph);
+EditedLines find_edited_lines(std::span<const AnalysedPair> origins, const ChangeGraph& graph);
 
 }  // namespace equiv::gate

@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 #include "gate/changes/causes.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/edits/edited_file.h"
 #include "probe/tree/lexer.h"
 
@@ -139,7 +139,7 @@ class Tracer {
     for (const Edit& edit : report.edits) positions_.try_emplace({edit.name, edit.file, edit.line}, positions_.size());
   }
 
-  void trace_results(const Analysis& analysis, std::span<const Origin> origins, const ChangeGraph& graph) {
+  void trace_results(const Analysis& analysis, std::span<const AnalysedPair> origins, const ChangeGraph& graph) {
     if (analysis.changes().affected.empty()) return;
     old_nodes_.clear();
     for (const Change& change : analysis.changes().affected)
@@ -285,7 +285,7 @@ void tracing(const Analyses& analyses, const Both<const probe::Tree*>& trees, Re
 
 }  // namespace
 
-void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+void trace_edits(const Analyses& analyses, std::span<const AnalysedPair> origins, const ChangeGraph& graph,
                  const Both<const probe::Tree*>& trees, Report& report) {
   tracing(analyses, trees, report, [&](Tracer& tracer) {
     for (const Analysis& analysis : analyses) tracer.trace_results(analysis, origins, graph);

@@ -11,7 +11,7 @@
 namespace equiv::gate {
 
 // Gives each affected function its cause and its edit. `trees` are the versions as they were written.
-void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+void trace_edits(const Analyses& analyses, std::span<const AnalysedPair> origins, const ChangeGraph& graph,
                  const Both<const probe::Tree*>& trees, Report& report);
 
 // The same for files, removed functions and unchecked code.

@@ -113,10 +113,10 @@ void add(const Blocker& blocker, std::vector<Blocker>& blockers) {
 
 }  // namespace
 
-Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
-                     const EngineOptions& options) {
+BlockerList blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
+                        const EngineOptions& options) {
   const FunctionPair whole = admit({subject, subject}, api_functions, options);
-  Blockers blockers;
+  BlockerList blockers;
   FunctionPair rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {
     const Obstacle obstacle = *rest.why_not_runnable;

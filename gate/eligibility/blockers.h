@@ -21,14 +21,14 @@ struct Blocker {
 // One of the two ways to a verdict.
 enum class Engine { Fuzz, Prove };
 
-struct Blockers {
+struct BlockerList {
   std::vector<Blocker> fuzz;
   std::vector<Blocker> prove;
 
   const std::vector<Blocker>& operator[](Engine engine) const { return engine == Engine::Fuzz ? fuzz : prove; }
 };
 
-Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
-                     const EngineOptions& options);
+BlockerList blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
+                        const EngineOptions& options);
 
 }  // namespace equiv::gate

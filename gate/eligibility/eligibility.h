@@ -13,7 +13,7 @@ namespace equiv::gate {
 struct Eligibility {
   struct Entry {
     Function function;
-    Blockers blockers;
+    BlockerList blockers;
 
     bool admits(Engine engine) const { return blockers[engine].empty(); }
   };

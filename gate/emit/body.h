@@ -6,7 +6,7 @@
 
 namespace equiv::gate::emit {
 
-// Adds them to the draft's lines, and returns what has to stand before them at file scope. Throws Blocked if the
+// Adds them to the draft's lines, and returns what has to stand before them at file scope. Throws ObstacleError if the
 // input cannot be put in source.
 std::vector<std::string> write_body(TestWriter& draft, const Function& judged, const Value& input,
                                     const Both<Trace>& traces);

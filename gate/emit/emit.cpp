@@ -49,7 +49,7 @@ std::string name_for(const Function& function, const Witness& witness) {
 
 class Trial {
  public:
-  Trial(const FunctionPair& judged, const Origin& origin, const TestSubject& test, const Deadline& deadline)
+  Trial(const FunctionPair& judged, const AnalysedPair& origin, const TestSubject& test, const Deadline& deadline)
       : origin_(origin), test_(test), deadline_(deadline) {
     // A unit that both versions share has been put on disk for only one of them.
     for (const Side side : kSides) {
@@ -62,7 +62,7 @@ class Trial {
     }
   }
 
-  // Returns the source that tells the versions apart, or throws Blocked.
+  // Returns the source that tells the versions apart, or throws ObstacleError.
   std::string run() const {
     std::optional<Fault> fault;
     for (const Side side : kSides) {
@@ -78,13 +78,13 @@ class Trial {
       harness::on_both_sides([&](Side side) { errors[side] = build(options, side); });
       if (!errors.before.empty() || !errors.after.empty()) continue;
       if (!passes(Side::Old))
-        throw Blocked(Reason::ReplayDisagrees, "outside equiv's harness, the old version fails it");
-      if (passes(Side::New)) throw Blocked(Reason::ReplayDisagrees, "the new version would pass it too");
+        throw ObstacleError(Reason::ReplayDisagrees, "outside equiv's harness, the old version fails it");
+      if (passes(Side::New)) throw ObstacleError(Reason::ReplayDisagrees, "the new version would pass it too");
       return source;
     }
     const Side side = errors.before.empty() ? Side::New : Side::Old;
-    throw Blocked(Reason::BuildFailed,
-                  fmt::format("it does not build with the {} version: {}", name_of(side), errors[side]));
+    throw ObstacleError(Reason::BuildFailed,
+                        fmt::format("it does not build with the {} version: {}", name_of(side), errors[side]));
   }
 
  private:
@@ -121,11 +121,12 @@ class Trial {
     }
     const ProcessResult completion = equiv::run(command);
     if (completion.how == ProcessResult::How::TimedOut || completion.how == ProcessResult::How::OutOfMemory)
-      throw Blocked(Reason::Timeout, fmt::format("with the {} version it {}", name_of(side), completion.describe()));
+      throw ObstacleError(Reason::Timeout,
+                          fmt::format("with the {} version it {}", name_of(side), completion.describe()));
     return completion.succeeded();
   }
 
-  const Origin& origin_;
+  const AnalysedPair& origin_;
   const TestSubject& test_;
   const Deadline& deadline_;
   ScratchFolder folder_;
@@ -133,7 +134,7 @@ class Trial {
 
 }  // namespace
 
-fs::path emit_test(const FunctionPair& judged, const Origin& origin, const Witness& witness,
+fs::path emit_test(const FunctionPair& judged, const AnalysedPair& origin, const Witness& witness,
                    harness::Executor& executor, const fs::path& folder, const Deadline& end_of_run) {
   const auto units = for_both([&](Side side) { return judged.subjects[side].units.front(); });
   if (units.before->language != units.after->language || probe::is_ir(units.before->path) ||

@@ -9,7 +9,7 @@
 namespace equiv::gate {
 
 // Returns the file that it wrote in the folder, or throws why it wrote none.
-fs::path emit_test(const FunctionPair& judged, const Origin& origin, const Witness& witness,
+fs::path emit_test(const FunctionPair& judged, const AnalysedPair& origin, const Witness& witness,
                    harness::Executor& executor, const fs::path& folder, const Deadline& end_of_run);
 
 }  // namespace equiv::gate

@@ -20,7 +20,7 @@ struct TestSubject {
 // Whether headers, or prototypes of its own, could declare all that the test names.
 bool can_link(const TestSubject& test);
 
-// Throws Blocked if the witness cannot be put in source.
+// Throws ObstacleError if the witness cannot be put in source.
 std::string source_of(const TestSubject& test, const BuildOptions& options);
 
 }  // namespace equiv::gate::emit

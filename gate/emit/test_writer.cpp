@@ -21,7 +21,9 @@ std::string operand(const std::string& expression) {
 
 }  // namespace
 
-void refuse(const std::string& what) { throw Blocked(Reason::UnsupportedType, "equiv cannot write one for " + what); }
+void refuse(const std::string& what) {
+  throw ObstacleError(Reason::UnsupportedType, "equiv cannot write one for " + what);
+}
 
 std::string declaration(const std::string& type, const std::string& declarator) {
   if (type.ends_with(']') || type.ends_with(')')) return fmt::format("__typeof__({}) {}", type, declarator);

@@ -74,7 +74,7 @@ const probe::Node* function_in(const StoredCertificate& stored, const RecordedVe
   const std::string lack = fmt::format("the {} sources do not define {}", name_of(side),
                                        readable_name(stored.manifest().at(name_of(side)).at("symbol")));
   if (has_same_toolchain(stored, version.program(), side)) throw InvalidCertificate(lack);
-  throw Blocked(Reason::ParseFailed, "with this machine's headers, " + lack);
+  throw ObstacleError(Reason::ParseFailed, "with this machine's headers, " + lack);
 }
 
 ProofOptions options_of(const StoredCertificate& stored) {
@@ -96,7 +96,7 @@ std::string kept_name(Side side, const std::string& path, const std::string& sha
   return stays_inside(path) ? fmt::format("sources/{}/{}", name_of(side), path) : "sources/outside/" + sha256;
 }
 
-Json record_derivation(const FunctionPair& judged, const Origin& origin, const ProofRecord& proof,
+Json record_derivation(const FunctionPair& judged, const AnalysedPair& origin, const ProofRecord& proof,
                        const ProofOptions& options, const KeepFile& keep) {
   Json record{{"options", Json::object()}, {"config", record_config(origin, keep)}};
   for_each_option(options, [&](const char* key, const auto& value) { record["options"][key] = json(value); });

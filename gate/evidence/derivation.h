@@ -18,7 +18,7 @@ struct ProofOptions {
   EngineOptions engines;
 };
 
-Json record_derivation(const FunctionPair& judged, const Origin& origin, const ProofRecord& proof,
+Json record_derivation(const FunctionPair& judged, const AnalysedPair& origin, const ProofRecord& proof,
                        const ProofOptions& options, const KeepFile& keep);
 
 // The name in a certificate of a file that one version read.
@@ -33,7 +33,8 @@ struct Derivation {
   bool has_same_toolchain = false;
 };
 
-// Compiles and proves, and runs none of the code. Throws an InvalidCertificate, or a Blocked if it cannot be done here.
+// Compiles and proves, and runs none of the code. Throws an InvalidCertificate, or an ObstacleError if it cannot be
+// done here.
 Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds> budget, unsigned jobs);
 
 }  // namespace equiv::gate

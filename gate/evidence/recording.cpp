@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/evidence/certificate_folder.h"
 #include "probe/ast/frontend.h"
 #include "probe/build/flag_sorter.h"
@@ -22,7 +22,7 @@ using probe::UnitIndex;
 // How far a recorded path may lead up from the root.
 constexpr std::size_t kMostAscent = 16;
 
-std::set<const Unit*> units_needed(const FunctionPair& judged, const Origin& origin, Side side,
+std::set<const Unit*> units_needed(const FunctionPair& judged, const AnalysedPair& origin, Side side,
                                    bool with_api_functions) {
   std::set<const Unit*> units;
   const auto add_units_of = [&](const Subject& subject) {
@@ -89,7 +89,8 @@ std::size_t ascent_of(const fs::path& path) { return std::ranges::count(path.lex
 
 }  // namespace
 
-probe::UnitIndexes units_around(const FunctionPair& judged, const Origin& origin, Side side, bool with_api_functions) {
+probe::UnitIndexes units_around(const FunctionPair& judged, const AnalysedPair& origin, Side side,
+                                bool with_api_functions) {
   const std::set<const Unit*> needed = units_needed(judged, origin, side, with_api_functions);
   probe::UnitIndexes units;
   std::ranges::copy_if(origin.analysis->programs()[side]->units(), std::back_inserter(units),
@@ -108,7 +109,7 @@ Json record_version(const probe::UnitIndexes& units, const probe::Tree& tree, co
   return version;
 }
 
-Json record_config(const Origin& origin, const KeepFile& keep) {
+Json record_config(const AnalysedPair& origin, const KeepFile& keep) {
   const std::string& config = origin.analysis->codebase().config_text();
   if (config.empty()) return nullptr;
   keep(kConfigFile, digest_of(config), config);
@@ -123,9 +124,10 @@ Flags harmless_flags(const Flags& recorded, Language language, const Flags& vouc
   }
   probe::SortedFlags sorted = probe::sort_flags(doubted, language);
   if (!sorted.unkept.empty()) {
-    throw Blocked(Reason::UnsupportedFlag, fmt::format("it was compiled with {}, which equiv does not take from a "
-                                                       "certificate or a witness, or cannot honour here",
-                                                       fmt::join(sorted.unkept, " ")));
+    throw ObstacleError(Reason::UnsupportedFlag,
+                        fmt::format("it was compiled with {}, which equiv does not take from a "
+                                    "certificate or a witness, or cannot honour here",
+                                    fmt::join(sorted.unkept, " ")));
   }
   // To silence a warning outright could hide a fault that Clang folds.
   for (const std::string& flag : doubted) {
@@ -232,8 +234,8 @@ UnitIndex RecordedVersion::parse(const json& recorded, const Flags& vouched) con
     requests.push_back({request.at("pattern"), request.at("arguments")});
   UnitIndex index = probe::parse_recorded(*tree_, files_, std::move(unit), recorded.at("line_pinned"), requests);
   if (!index.error.empty())
-    throw Blocked(Reason::ParseFailed,
-                  fmt::format("the {} version does not compile here: {}", name_of(side_), index.error));
+    throw ObstacleError(Reason::ParseFailed,
+                        fmt::format("the {} version does not compile here: {}", name_of(side_), index.error));
   append(index.unit.flags, flags_for_folder_);
   if (!flags_for_folder_.empty()) index.unit.outside_headers.insert(folder_->path());
   return index;

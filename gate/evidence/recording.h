@@ -21,21 +21,23 @@ using KeepFile = std::function<void(const std::string& name, const std::string& 
 using FetchFile = std::function<std::string(const std::string& path, const std::string& sha256)>;
 
 // The units without which the function would be another. A run may have compiled far more.
-probe::UnitIndexes units_around(const FunctionPair& judged, const Origin& origin, Side side, bool with_api_functions);
+probe::UnitIndexes units_around(const FunctionPair& judged, const AnalysedPair& origin, Side side,
+                                bool with_api_functions);
 
 Json record_version(const probe::UnitIndexes& units, const probe::Tree& tree, const KeepFile& keep);
 
 // The digest of the equiv.toml whose rules are in force, or null.
-Json record_config(const Origin& origin, const KeepFile& keep);
+Json record_config(const AnalysedPair& origin, const KeepFile& keep);
 
-// Clang runs unconfined, so recorded flags are held to the same list as a build's. Throws Blocked at any other,
+// Clang runs unconfined, so recorded flags are held to the same list as a build's. Throws ObstacleError at any other,
 // unless the user has `vouched` for it by giving it again; it is then left to the caller.
 Flags harmless_flags(const Flags& recorded, Language language, const Flags& vouched = {});
 
 // The -l flags, which name nothing but what is installed here.
 Flags installed_libraries(Flags link_flags);
 
-// Its methods throw an InvalidCertificate if the record makes no sense, and Blocked if it cannot be compiled here.
+// Its methods throw an InvalidCertificate if the record makes no sense, and ObstacleError if it cannot be compiled
+// here.
 class RecordedVersion {
  public:
   // `heading` says which function is meant. Both it and the record must outlive this.

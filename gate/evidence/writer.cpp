@@ -136,7 +136,7 @@ Json claims_of(const FunctionPair& judged, const Certificate& certificate) {
   return Transcript(judged, certificate, {}).manifest;
 }
 
-std::vector<std::string> EvidenceWriter::write(const FunctionPair& judged, const Origin& origin,
+std::vector<std::string> EvidenceWriter::write(const FunctionPair& judged, const AnalysedPair& origin,
                                                const Finding& finding) {
   const fs::path folder = out_ / folder_name(judged.subjects, rules_behind(judged, finding.verdict));
   std::vector<std::string> files;
@@ -149,7 +149,7 @@ std::vector<std::string> EvidenceWriter::write(const FunctionPair& judged, const
   return files;
 }
 
-void EvidenceWriter::write_witness(const FunctionPair& judged, const Origin& origin, const Witness& witness,
+void EvidenceWriter::write_witness(const FunctionPair& judged, const AnalysedPair& origin, const Witness& witness,
                                    const fs::path& file) {
   const Contract contract = harness::narrowed_to(witness.input(), judged.contract.value());
   Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions_);
@@ -170,7 +170,7 @@ void EvidenceWriter::write_witness(const FunctionPair& judged, const Origin& ori
   replace_file(file, written(json));
 }
 
-void EvidenceWriter::add_sources(const FunctionPair& judged, const Origin& origin, Json& witness) {
+void EvidenceWriter::add_sources(const FunctionPair& judged, const AnalysedPair& origin, Json& witness) {
   Json texts = Json::object();
   const KeepFile keep = [&](const std::string&, const std::string& sha256, const std::string& bytes) {
     texts[sha256] = packed_.get(sha256, [&] { return packed(bytes); });
@@ -186,8 +186,8 @@ void EvidenceWriter::add_sources(const FunctionPair& judged, const Origin& origi
   witness["texts"] = std::move(texts);
 }
 
-void EvidenceWriter::write_certificate(const FunctionPair& judged, const Origin& origin, const Certificate& certificate,
-                                       const fs::path& folder) {
+void EvidenceWriter::write_certificate(const FunctionPair& judged, const AnalysedPair& origin,
+                                       const Certificate& certificate, const fs::path& folder) {
   const ScratchFolder beside(folder.parent_path());
   const fs::path draft = beside.path() / "draft";
   Transcript transcript(judged, certificate, versions_);

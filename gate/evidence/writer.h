@@ -27,12 +27,13 @@ class EvidenceWriter {
         options_(std::move(options)) {}
 
   // Returns the certificate's folder, or the file of each witness. It may be called from several threads at once.
-  std::vector<std::string> write(const FunctionPair& judged, const Origin& origin, const Finding& finding);
+  std::vector<std::string> write(const FunctionPair& judged, const AnalysedPair& origin, const Finding& finding);
 
  private:
-  void write_witness(const FunctionPair& judged, const Origin& origin, const Witness& witness, const fs::path& file);
-  void add_sources(const FunctionPair& judged, const Origin& origin, Json& witness);
-  void write_certificate(const FunctionPair& judged, const Origin& origin, const Certificate& certificate,
+  void write_witness(const FunctionPair& judged, const AnalysedPair& origin, const Witness& witness,
+                     const fs::path& file);
+  void add_sources(const FunctionPair& judged, const AnalysedPair& origin, Json& witness);
+  void write_certificate(const FunctionPair& judged, const AnalysedPair& origin, const Certificate& certificate,
                          const fs::path& folder);
   void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
 

@@ -21,7 +21,7 @@ struct NeedsGitCommand : SetupError {
   using SetupError::SetupError;
 };
 
-struct Location {
+struct RepositoryPaths {
   fs::path git_folder;  // if empty, it is found from the current folder and git's variables
   fs::path checkout;    // empty if it is bare
   bool is_submodule = false;
@@ -39,7 +39,7 @@ struct Object {
   Type type;
 };
 
-struct Content {
+struct BlobContent {
   std::string bytes;
   std::string failure;
 };
@@ -62,7 +62,7 @@ struct TreeEntry {
   bool is_conflicted = false;
 };
 
-struct Status {
+struct WorktreeStatus {
   std::vector<TreeEntry> index;
   std::vector<std::string> doubtful;  // untracked, modified or in conflict; or marked so that git does not look
   std::vector<std::string> skipped;   // marked skip-worktree, as outside a sparse checkout
@@ -75,7 +75,7 @@ class Backend {
 
   virtual ~Backend() = default;
 
-  virtual Location locate() = 0;
+  virtual RepositoryPaths locate() = 0;
   // The `git` command gives this outside a repository too.
   virtual Configuration configuration() = 0;
 
@@ -90,14 +90,14 @@ class Backend {
   virtual Names merge_bases(const std::string& a, const std::string& b) = 0;
 
   // One for each id, of a blob or a commit.
-  virtual std::vector<Content> read(std::span<const std::string> ids, Object::Type type) = 0;
+  virtual std::vector<BlobContent> read(std::span<const std::string> ids, Object::Type type) = 0;
   // Gets from `remotes` the blobs that a partial clone lacks. Returns those that it still lacks, each with the cause.
   virtual std::map<std::string, std::string> fetch(const Names& ids, const Names& remotes) = 0;
 
   // These three may fetch trees. Their entries are files, links and submodules, at any depth.
   virtual std::vector<TreeEntry> tree(const std::string& id) = 0;
   virtual std::vector<TreeEntry> staged() = 0;  // without those that are only intended to be added
-  virtual Status status() = 0;
+  virtual WorktreeStatus status() = 0;
 
   // A folder stands for all that is in it.
   virtual Names ignored() = 0;
@@ -106,9 +106,9 @@ class Backend {
 };
 
 // Throws NeedsGitCommand, as do its operations.
-std::unique_ptr<Backend> libgit2_backend(const Location& location);
+std::unique_ptr<Backend> libgit2_backend(const RepositoryPaths& location);
 // `need` is why libgit2 will not do, for the error if git is not installed.
-std::unique_ptr<Backend> command_backend(const Location& location, const std::string& need);
+std::unique_ptr<Backend> command_backend(const RepositoryPaths& location, const std::string& need);
 
 std::string empty_tree(const Configuration& configuration);
 bool is_branch_name(const std::string& name);

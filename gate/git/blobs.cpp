@@ -22,7 +22,7 @@ void Blobs::prefetch(std::vector<std::string> ids) {
     std::erase_if(ids, is_known);
     parallel_for((ids.size() + kBatch - 1) / kBatch, available_cores(), [&](std::size_t batch) {
       const auto rest = std::span(ids).subspan(batch * kBatch);
-      std::vector<Content> blobs =
+      std::vector<BlobContent> blobs =
           repository_.ask(&Backend::read, rest.first(std::min(kBatch, rest.size())), Object::Type::Blob);
       for (std::size_t i = 0; i < blobs.size(); ++i) keep(rest[i], std::move(blobs[i]));
     });
@@ -33,7 +33,7 @@ void Blobs::prefetch(std::vector<std::string> ids) {
 
 std::string Blobs::read(const std::string& id, const std::string& path) {
   if (find(id) == nullptr) prefetch({id});
-  const Content& blob = *find(id);
+  const BlobContent& blob = *find(id);
   if (!blob.failure.empty()) throw SetupError(fmt::format("cannot read {}: {}", path, blob.failure));
   return blob.bytes;
 }
@@ -47,12 +47,12 @@ void Blobs::fetch_absent(const std::vector<std::string>& ids) {
   }
 }
 
-void Blobs::keep(const std::string& id, Content blob) {
+void Blobs::keep(const std::string& id, BlobContent blob) {
   const std::scoped_lock lock(mutex_);
   blobs_.insert({id, std::move(blob)});
 }
 
-const Content* Blobs::find(const std::string& id) {
+const BlobContent* Blobs::find(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   const auto found = blobs_.find(id);
   return found != blobs_.end() ? &found->second : nullptr;

@@ -24,12 +24,12 @@ class Blobs {
 
  private:
   void fetch_absent(const std::vector<std::string>& ids);
-  void keep(const std::string& id, Content blob);
-  const Content* find(const std::string& id);
+  void keep(const std::string& id, BlobContent blob);
+  const BlobContent* find(const std::string& id);
 
   Repository repository_;
   std::mutex mutex_;
-  std::map<std::string, Content> blobs_;  // only ever added to
+  std::map<std::string, BlobContent> blobs_;  // only ever added to
 };
 
 }  // namespace equiv::gate::git

@@ -93,7 +93,8 @@ struct Call {
 
 class GitCommand : public Backend {
  public:
-  GitCommand(fs::path program, Location location) : program_(std::move(program)), location_(std::move(location)) {
+  GitCommand(fs::path program, RepositoryPaths location)
+      : program_(std::move(program)), location_(std::move(location)) {
     if (location_.git_folder.empty()) return;
     environment_["GIT_DIR"] = location_.git_folder;
     if (location_.is_submodule) {
@@ -107,7 +108,7 @@ class GitCommand : public Backend {
     environment_.erase("GIT_ALTERNATE_OBJECT_DIRECTORIES");
   }
 
-  Location locate() override {
+  RepositoryPaths locate() override {
     const ProcessResult found = run({{"rev-parse", "--is-shallow-repository", "--path-format=absolute", "--git-dir",
                                       "--git-common-dir", "--show-toplevel"}});
     // Without a working tree, git fails at the last question, having answered the others.
@@ -184,8 +185,8 @@ class GitCommand : public Backend {
     return records_of(found.output, '\n');
   }
 
-  std::vector<Content> read(std::span<const std::string> ids, Object::Type type) override {
-    std::vector<Content> contents;
+  std::vector<BlobContent> read(std::span<const std::string> ids, Object::Type type) override {
+    std::vector<BlobContent> contents;
     if (ids.empty()) return contents;
     const ProcessResult completion = run({{"cat-file", "--batch", "--buffer"}, as_lines(ids)});
     std::string_view answers = completion.output;
@@ -248,11 +249,11 @@ class GitCommand : public Backend {
     return entries;
   }
 
-  Status status() override {
+  WorktreeStatus status() override {
     const Call call{.arguments = without_filters({"ls-files", "-z", "-v", "--stage", "--cached", "--modified",
                                                   "--others", "--exclude-standard"}),
                     .may_fetch = true};
-    Status status;
+    WorktreeStatus status;
     for (const std::string& record : records_of(output(call, "cannot list the working tree"), '\0')) {
       const char tag = record.front();  // "? PATH", or "TAG MODE ID STAGE\tPATH"
       const std::string path = record.substr(tag == '?' ? 2 : record.find('\t') + 1);
@@ -330,13 +331,13 @@ class GitCommand : public Backend {
   }
 
   fs::path program_;
-  Location location_;
+  RepositoryPaths location_;
   std::map<std::string, std::string> environment_ = own_environment();
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> command_backend(const Location& location, const std::string& need) {
+std::unique_ptr<Backend> command_backend(const RepositoryPaths& location, const std::string& need) {
   const std::optional<fs::path> program = toolchain::find_program("git");
   if (!program) throw SetupError(need + ", and there is no git on the PATH to try instead");
   return std::make_unique<GitCommand>(fs::absolute(*program), location);

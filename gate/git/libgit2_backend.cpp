@@ -96,7 +96,7 @@ struct Untracked {
 
 class Libgit2 : public Backend {
  public:
-  explicit Libgit2(Location location) : location_(std::move(location)) {
+  explicit Libgit2(RepositoryPaths location) : location_(std::move(location)) {
     for (const std::string_view name : split(kUnknownVariables, ' '))
       decline_if(std::getenv(std::string(name).c_str()) != nullptr, name);
     open();
@@ -111,7 +111,7 @@ class Libgit2 : public Backend {
     if (!location_.objects.empty()) check(git_repository_set_odb(repository(), objects_.get()));
   }
 
-  Location locate() override { return location_; }
+  RepositoryPaths locate() override { return location_; }
 
   Configuration configuration() override { return settings_; }
 
@@ -187,8 +187,8 @@ class Libgit2 : public Backend {
   }
 
   // The object store has locks of its own.
-  std::vector<Content> read(std::span<const std::string> ids, Object::Type type) override {
-    std::vector<Content> contents;
+  std::vector<BlobContent> read(std::span<const std::string> ids, Object::Type type) override {
+    std::vector<BlobContent> contents;
     for (const std::string& id : ids) contents.push_back(content_of(oid(id), type));
     return contents;
   }
@@ -223,9 +223,9 @@ class Libgit2 : public Backend {
     return entries;
   }
 
-  Status status() override {
+  WorktreeStatus status() override {
     const std::scoped_lock lock(mutex_);
-    Status status{.doubtful = untracked().files};
+    WorktreeStatus status{.doubtful = untracked().files};
     for (std::size_t i = 0; const git_index_entry* entry = git_index_get_byindex(index(), i); ++i) {
       status.index.push_back({entry->mode, hex(&entry->id), entry->path});
       if ((entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0) {
@@ -331,7 +331,7 @@ class Libgit2 : public Backend {
     return make(git_object_free, git_object_lookup, repository(), &id, GIT_OBJECT_ANY);
   }
 
-  Content content_of(const git_oid& id, Object::Type wanted) const try {
+  BlobContent content_of(const git_oid& id, Object::Type wanted) const try {
     std::size_t size = 0;
     git_object_t type = GIT_OBJECT_INVALID;
     const int result = git_odb_read_header(&size, &type, objects_.get(), &id);
@@ -363,7 +363,7 @@ class Libgit2 : public Backend {
     return commit;
   }
 
-  Location location_;
+  RepositoryPaths location_;
   Configuration settings_;
   std::mutex mutex_;
   Owned<git_repository> repository_{nullptr, git_repository_free};
@@ -384,7 +384,7 @@ void start_libgit2() {
   });
 }
 
-std::unique_ptr<Backend> libgit2_backend(const Location& location) {
+std::unique_ptr<Backend> libgit2_backend(const RepositoryPaths& location) {
   start_libgit2();
   return std::make_unique<Libgit2>(location);
 }

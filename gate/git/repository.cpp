@@ -18,7 +18,7 @@ std::string setting(const Configuration& configuration, const std::string& key) 
 
 }  // namespace
 
-Repository::Repository(Location location) : location_(std::move(location)) {
+Repository::Repository(RepositoryPaths location) : location_(std::move(location)) {
   try {
     libgit2_ = libgit2_backend(location_);
   } catch (const NeedsGitCommand& refusal) {
@@ -26,7 +26,7 @@ Repository::Repository(Location location) : location_(std::move(location)) {
   }
 }
 
-Repository Repository::located(const Location& location) {
+Repository Repository::located(const RepositoryPaths& location) {
   Repository repository(location);
   repository.location_ = repository.ask(&Backend::locate);
   return repository;
@@ -36,7 +36,7 @@ Repository Repository::here() try { return located({}); } catch (const SetupErro
   throw SetupError(std::string("cannot open a git repository here (equiv check needs none): ") + error.what());
 }
 
-std::string Repository::user_name() { return setting(Repository(Location{}).configuration(), "user.name"); }
+std::string Repository::user_name() { return setting(Repository(RepositoryPaths{}).configuration(), "user.name"); }
 
 std::optional<Repository> Repository::submodule(const fs::path& git_folder, const fs::path& checkout) try {
   if (std::error_code absent; !fs::exists(git_folder, absent)) return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<Repository> Repository::stored_submodule(const std::string& name) 
 }
 
 Repository Repository::with_objects_in(const fs::path& folder) const {
-  Location diverted = location_;
+  RepositoryPaths diverted = location_;
   diverted.objects = folder;
   return located(diverted);
 }

@@ -50,12 +50,12 @@ class Repository {
   std::string fetch_command(const std::vector<std::string>& arguments) const;
 
  private:
-  explicit Repository(Location location);
-  static Repository located(const Location& location);
+  explicit Repository(RepositoryPaths location);
+  static Repository located(const RepositoryPaths& location);
   static std::optional<Repository> submodule(const fs::path& git_folder, const fs::path& checkout);
   const Configuration& configuration() const;
 
-  Location location_;
+  RepositoryPaths location_;
   std::shared_ptr<Backend> libgit2_;
   std::string refusal_;  // why there is no libgit2_
   std::shared_ptr<Once<Configuration>> configuration_ = std::make_shared<Once<Configuration>>();

@@ -109,7 +109,7 @@ Snapshot ignored_files(const Repository& repository) {
 
 Listing list_working_tree(const Source& source) {
   const Repository& repository = source.repository;
-  const Status state = repository.ask(&Backend::status);
+  const WorktreeStatus state = repository.ask(&Backend::status);
   Listing listing = list_entries(source, state.index);
   std::set<std::string> doubtful(state.doubtful.begin(), state.doubtful.end());
   for (const std::string& path : state.skipped) {

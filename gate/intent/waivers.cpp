@@ -136,7 +136,7 @@ void Waivers::read_checkout(const fs::path& checkout) try {
   report_.notes.push_back(fmt::format("{}; that file is not used", error.what()));
 }
 
-void Waivers::grant(std::span<const Origin> origins) {
+void Waivers::grant(std::span<const AnalysedPair> origins) {
   if (entries_.empty() && ignored_.empty()) return;
   std::map<const Analysis*, AcceptanceFinder> finders;
   for (std::size_t id = 0; id < origins.size(); ++id) {
@@ -186,7 +186,7 @@ void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, con
   }
 }
 
-std::vector<DiffEntry> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+std::vector<DiffEntry> findings_of(std::span<const AnalysedPair> origins, const std::set<std::size_t>& elsewhere,
                                    const Report& report) {
   std::vector<DiffEntry> findings;
   AcceptanceDigester stamper;

@@ -19,7 +19,7 @@ class Waivers {
           const std::string& settings_from, Report& report);
 
   // Before the functions are judged, since no waiver depends on a verdict.
-  void grant(std::span<const Origin> origins);
+  void grant(std::span<const AnalysedPair> origins);
   // Once all is in the report: marks the ignored declarations, and takes the waiver from what is proved.
   void settle();
 
@@ -36,7 +36,7 @@ class Waivers {
 };
 
 // What `equiv accept` needs to know of each function that the report lists. Some may fall to shards `elsewhere`.
-std::vector<DiffEntry> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+std::vector<DiffEntry> findings_of(std::span<const AnalysedPair> origins, const std::set<std::size_t>& elsewhere,
                                    const Report& report);
 
 }  // namespace equiv::gate::intent

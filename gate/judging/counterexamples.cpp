@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 
 namespace equiv::gate {
 
@@ -90,7 +90,7 @@ class Replay {
     const Value input = executor_.inputs().from_single_call(candidate.input);
     return executor_.inputs().accepts(input) &&
            executor_.call(harness::Build::Address, {Side::New, input}, deadline).back().was_called();
-  } catch (const Blocked&) {
+  } catch (const ObstacleError&) {
     return false;
   }
 

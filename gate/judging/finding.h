@@ -3,7 +3,7 @@
 
 #include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
-#include "gate/plan/turn.h"
+#include "gate/plan/engine_turn.h"
 #include "gate/results/result.h"
 #include "harness/fuzzing/coverage.h"
 

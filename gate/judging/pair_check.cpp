@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/judging/counterexamples.h"
 #include "gate/judging/remedies.h"
 #include "harness/fuzzing/seed_corpus.h"
@@ -54,14 +54,14 @@ PairCheck::PairCheck(Judge& judge, const FunctionPair& opened)
   if (opened.is_in_doubt) status_.proof = Proof::Failed;
 }
 
-void PairCheck::take(const Turn& turn, std::stop_token stop) try {
+void PairCheck::take(const EngineTurn& turn, std::stop_token stop) try {
   const Deadline deadline =
       (options_.executions ? options_.deadline : options_.deadline.within(turn.length + kOverhead))
           .stopped_by(std::move(stop));
-  if (turn.kind != Turn::Kind::Prove) announce();
-  if (turn.kind == Turn::Kind::Prove && !case_.is_in_doubt) prove(turn, deadline);
-  if (turn.kind == Turn::Kind::Replay) replay(deadline);
-  if (turn.kind == Turn::Kind::Fuzz) fuzz(turn, deadline);
+  if (turn.kind != EngineTurn::Kind::Prove) announce();
+  if (turn.kind == EngineTurn::Kind::Prove && !case_.is_in_doubt) prove(turn, deadline);
+  if (turn.kind == EngineTurn::Kind::Replay) replay(deadline);
+  if (turn.kind == EngineTurn::Kind::Fuzz) fuzz(turn, deadline);
   const std::scoped_lock lock(mutex_);
   was_cut_short_ |= options_.deadline.passed();
 } catch (const std::exception& failure) {
@@ -76,7 +76,7 @@ void PairCheck::announce() {
   status_.is_opened = true;
 }
 
-void PairCheck::prove(const Turn& turn, const Deadline& deadline) {
+void PairCheck::prove(const EngineTurn& turn, const Deadline& deadline) {
   const Stopwatch stopwatch;
   prover::ProofAttempt attempt = attempt_proof(case_, options_, deadline.within(turn.length),
                                                options_.uses_earlier_runs() ? &judge_.cache() : nullptr);
@@ -114,7 +114,7 @@ void PairCheck::replay(const Deadline& deadline) {
   share_inputs();
 }
 
-harness::FuzzPlan PairCheck::plan_for(const Turn& turn) const {
+harness::FuzzPlan PairCheck::plan_for(const EngineTurn& turn) const {
   harness::FuzzPlan plan{.dictionary = judge_.dictionary_for(case_),
                          .seed = options_.seed,
                          .seconds = turn.length.count(),
@@ -133,7 +133,7 @@ harness::FuzzPlan PairCheck::plan_for(const Turn& turn) const {
   return plan;
 }
 
-void PairCheck::fuzz(const Turn& turn, const Deadline& deadline) {
+void PairCheck::fuzz(const EngineTurn& turn, const Deadline& deadline) {
   harness::FuzzPlan plan = plan_for(turn);
   std::unique_lock lock(mutex_);
   harness::SeedCorpus start{.corpus = fuzzed_.corpus};

@@ -19,7 +19,7 @@ class PairCheck {
   // Both must outlive it.
   PairCheck(Judge& judge, const FunctionPair& opened);
 
-  void take(const Turn& turn, std::stop_token stop);
+  void take(const EngineTurn& turn, std::stop_token stop);
 
   FunctionStatus status() const;
   Finding finding() const;
@@ -33,10 +33,10 @@ class PairCheck {
   void offer(const Value& input, const Contract& contract);
 
  private:
-  void prove(const Turn& turn, const Deadline& deadline);
+  void prove(const EngineTurn& turn, const Deadline& deadline);
   void replay(const Deadline& deadline);
-  void fuzz(const Turn& turn, const Deadline& deadline);
-  harness::FuzzPlan plan_for(const Turn& turn) const;
+  void fuzz(const EngineTurn& turn, const Deadline& deadline);
+  harness::FuzzPlan plan_for(const EngineTurn& turn) const;
   void announce();
   void share_inputs();
 

@@ -29,12 +29,12 @@ bool may_be_buffer(const Type& type) {
          !type.element()->is_standard();
 }
 
-std::string way_to_make(const Subject& subject, const ObstacleCause& culprit) {
+std::string way_to_make(const Subject& subject, const RemedyTarget& culprit) {
   const Function& function = subject.function;
   std::vector<std::string> sizes;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const std::string name = parameter_name(function, i);
-    if (culprit.kind != ObstacleCause::Kind::Parameters || std::ranges::count(culprit.names, name) == 0) continue;
+    if (culprit.kind != RemedyTarget::Kind::Parameters || std::ranges::count(culprit.names, name) == 0) continue;
     const Parameter& parameter = function.parameters[i];
     const Type type = subject.type(parameter.shape);
     if (const std::string stated = class_in(type); !stated.empty()) return type_table(stated, /*is_input=*/true);
@@ -45,10 +45,10 @@ std::string way_to_make(const Subject& subject, const ObstacleCause& culprit) {
     return function_table(
         function.name, fmt::format("sizes = {{ {} }}  # a parameter, a count or \"string\"", fmt::join(sizes, ", ")));
   const std::string result = class_in(subject.type(function.result));
-  return culprit.kind == ObstacleCause::Kind::Result && !result.empty() ? type_table(result, /*is_input=*/false) : "";
+  return culprit.kind == RemedyTarget::Kind::Result && !result.empty() ? type_table(result, /*is_input=*/false) : "";
 }
 
-std::string way_to_define(const Both<Subject>& subjects, const ObstacleCause& culprit) {
+std::string way_to_define(const Both<Subject>& subjects, const RemedyTarget& culprit) {
   for (const Import& import : subjects.after.imports) {
     const Function& external = import.function;
     const bool can_be_stub = !external.is_variadic && !import.shapes->at(external.result).is<layout::Pointer>();
@@ -82,9 +82,9 @@ std::string things_to_ignore(const Subject& subject, const Contract& contract) {
                         fmt::format("ignore = [{}]  # keep only what varies", fmt::join(words, ", ")));
 }
 
-std::string way_to_build(const ObstacleCause& culprit) {
-  if (culprit.kind == ObstacleCause::Kind::Requirement) return "";
-  return culprit.kind == ObstacleCause::Kind::Libraries ? std::string(kLibraries) : "[build]\nflags = [\"...\"]";
+std::string way_to_build(const RemedyTarget& culprit) {
+  if (culprit.kind == RemedyTarget::Kind::Requirement) return "";
+  return culprit.kind == RemedyTarget::Kind::Libraries ? std::string(kLibraries) : "[build]\nflags = [\"...\"]";
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ class CheckedPair {
         judge_(options, cache, {}),
         case_(judge_.open(probe::subjects_of(analysis.programs(), nodes), ApiFunctions(analysis.programs()).of(nodes))),
         executor_(judge_.executor_for(case_)) {
-    if (!executor_) throw Blocked(case_.why_not_runnable->reason, case_.why_not_runnable->detail);
+    if (!executor_) throw ObstacleError(case_.why_not_runnable->reason, case_.why_not_runnable->detail);
   }
 
   // A project's own assertions may abort, trap, exit or throw. So one has failed if the old version is stopped here,
@@ -83,9 +83,10 @@ const probe::Node* namesake_of(const probe::Node& node, const probe::Program& pr
   return found != program.entries().end() ? *found : nullptr;
 }
 
-std::optional<Witness> witness_within_assertions(const Witness& first, const FunctionPair& judged, const Origin& origin,
-                                                 harness::Executor& executor, const EngineOptions& options,
-                                                 const Cache& cache, const Deadline& deadline) {
+std::optional<Witness> witness_within_assertions(const Witness& first, const FunctionPair& judged,
+                                                 const AnalysedPair& origin, harness::Executor& executor,
+                                                 const EngineOptions& options, const Cache& cache,
+                                                 const Deadline& deadline) {
   const Analysis& analysis = origin.analysis->assertions.checked_in();
   const auto nodes = for_both([&](Side side) { return namesake_of(*origin.nodes[side], *analysis.programs()[side]); });
   if (nodes.before == nullptr || nodes.after == nullptr) return std::nullopt;
@@ -101,7 +102,7 @@ std::optional<Witness> witness_within_assertions(const Witness& first, const Fun
 
 }  // namespace
 
-Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const Origin& origin,
+Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const AnalysedPair& origin,
                            harness::Executor& executor, const EngineOptions& options, const Cache& cache) try {
   const Witness& witness = *verdict.witness();
   const Deadline deadline = options.deadline.within(kLongestCheck);
@@ -120,7 +121,7 @@ Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const Or
           witness_within_assertions(witness, judged, origin, executor, options, cache, deadline))
     return Verdict::diverges(std::move(*valid));
   return doubted(witness, judged, "an assertion of the old version may rule that input out");
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return Verdict::unknown(blocked.obstacle());
 }
 

@@ -9,7 +9,7 @@
 namespace equiv::gate {
 
 // The verdict itself, unless its witness is such an input: then one with another witness, or UNKNOWN.
-Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const Origin& origin,
+Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const AnalysedPair& origin,
                            harness::Executor& executor, const EngineOptions& options, const Cache& cache);
 
 }  // namespace equiv::gate

@@ -33,7 +33,7 @@ void inherit_proof(std::size_t function, const ChangeGraph& graph, Report& repor
   report.results[function].doubt = doubt_from({Reason::InternalError, "no proof lies between it and its edit"});
 }
 
-void link_public_callers(std::span<const Origin> origins, const ChangeGraph& graph, const Selection& selection,
+void link_public_callers(std::span<const AnalysedPair> origins, const ChangeGraph& graph, const Selection& selection,
                          const std::function<bool(std::size_t)>& can_run, Report& report) {
   const auto is_internal = [&](std::size_t id) { return !report.results[id].function.is_public; };
   const auto serves_callers = [&](std::size_t id) { return report.results[id].proof.serves_callers; };

@@ -12,7 +12,7 @@ void inherit_proof(std::size_t function, const ChangeGraph& graph, Report& repor
 
 // Gives each internal function that was judged its entry points, and marks it harmless if every way to it from those
 // passes through a proved function.
-void link_public_callers(std::span<const Origin> origins, const ChangeGraph& graph, const Selection& selection,
+void link_public_callers(std::span<const AnalysedPair> origins, const ChangeGraph& graph, const Selection& selection,
                          const std::function<bool(std::size_t)>& can_run, Report& report);
 
 }  // namespace equiv::gate

@@ -56,9 +56,9 @@ bool calls_for_flags(const Codebase& codebase, const Selection& selection) {
          std::ranges::any_of(codebase.identifiers().readers_of(changed), bears_on_code);
 }
 
-std::size_t count_variants(const std::vector<probe::Setup>& setups, const Codebase& codebase) {
+std::size_t count_variants(const std::vector<probe::CompileSetup>& setups, const Codebase& codebase) {
   std::size_t most = 1;
-  for (const probe::Setup& setup : setups) {
+  for (const probe::CompileSetup& setup : setups) {
     std::map<std::pair<std::string_view, Language>, std::size_t> ways;
     const auto is_for_users = [](const probe::Compilation& compilation) { return compilation.source.empty(); };
     const bool is_headers_alone =
@@ -90,7 +90,8 @@ class Comparison {
       configs_.assign(2, parse_config(*text, fmt::format("{}:{}", settings_.intent.settings_from, kConfigFile)));
     settings_.engines.rules = configs_.back().rules;
     report_.policy.allowed.insert(configs_.back().allowed.begin(), configs_.back().allowed.end());
-    as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
+    as_written_ =
+        std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::CompileSetup>(), settings_.jobs);
     require_paths(settings_.selection, as_written_->both());
     take_user_flags(flags, checkout_, as_written_->both(), settings_.compile_flags, settings_.engines.link_flags);
   }
@@ -106,7 +107,7 @@ class Comparison {
       report_unread_change(as_written_->both(), stop, report_);
       return std::move(report_);
     }
-    const std::vector<Origin> origins = list_functions(analyses_, report_);
+    const std::vector<AnalysedPair> origins = list_functions(analyses_, report_);
     const ChangeGraph graph(origins);
     trace_edits(analyses_, origins, graph, as_written_->both(), report_);
     waivers.grant(origins);
@@ -177,7 +178,8 @@ class Comparison {
     }
   }
 
-  void analyse_variants(const std::vector<probe::Setup>& built, BuildVariant variation, probe::Indexer& indexer) {
+  void analyse_variants(const std::vector<probe::CompileSetup>& built, BuildVariant variation,
+                        probe::Indexer& indexer) {
     const auto codebase = Codebase::is_altered_by(built)
                               ? std::make_shared<const Codebase>(versions_, configs_, built, settings_.jobs)
                               : as_written_;
@@ -219,7 +221,7 @@ class Comparison {
 
   // The analysis with assertions on, which only a witness has any use for.
   std::function<const Analysis&()> on_demand(BuildVariant variation, const std::shared_ptr<const Codebase>& codebase,
-                                             const std::vector<probe::Setup>& built, probe::Indexer& indexer) {
+                                             const std::vector<probe::CompileSetup>& built, probe::Indexer& indexer) {
     variation.defines_ndebug = false;
     return [this, &indexer, &analysis = checked_analyses_.emplace_back(), codebase, label = variation.label(),
             setups = variation.setups_from(built)]() -> const Analysis& {
@@ -229,15 +231,15 @@ class Comparison {
                    ? *analysis
                    : analysis.emplace(label, codebase, setups, settings_.selection, settings_.engines.rules, indexer);
       } catch (const probe::ReadingStopped& stop) {
-        throw Blocked(Reason::Timeout, stop.what());
+        throw ObstacleError(Reason::Timeout, stop.what());
       }
     };
   }
 
-  void note_builds(const std::vector<probe::Setup>& setups) {
+  void note_builds(const std::vector<probe::CompileSetup>& setups) {
     report_.build_systems = {std::string(name_of(setups.front().build.system)),
                              std::string(name_of(setups.back().build.system))};
-    for (const probe::Setup& setup : setups)
+    for (const probe::CompileSetup& setup : setups)
       report_.dropped_flags.insert(setup.build.dropped.begin(), setup.build.dropped.end());
   }
 

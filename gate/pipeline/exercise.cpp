@@ -111,7 +111,7 @@ bool may_be_exercised(const Result& result) {
 
 }  // namespace
 
-void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, const EditedLines& edited,
+void find_exercised(std::span<const AnalysedPair> origins, const ChangeGraph& graph, const EditedLines& edited,
                     std::span<const std::optional<Finding>> known,
                     const std::function<bool(std::size_t)>& has_used_budget, Report& report) {
   const auto is_shielded = [&](std::size_t id) { return report.results[id].proof.serves_callers; };

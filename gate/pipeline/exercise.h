@@ -9,7 +9,7 @@
 namespace equiv::gate {
 
 // `known` has what was found about each function that had a turn. `has_used_budget` is asked of edited functions.
-void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, const EditedLines& edited,
+void find_exercised(std::span<const AnalysedPair> origins, const ChangeGraph& graph, const EditedLines& edited,
                     std::span<const std::optional<Finding>> known,
                     const std::function<bool(std::size_t)>& has_used_budget, Report& report);
 

@@ -18,8 +18,8 @@ std::vector<FunctionRef> first_met(const std::vector<Function>& functions, std::
 
 }  // namespace
 
-std::vector<Origin> list_functions(const Analyses& analyses, Report& report) {
-  std::vector<Origin> origins;
+std::vector<AnalysedPair> list_functions(const Analyses& analyses, Report& report) {
+  std::vector<AnalysedPair> origins;
   std::set<std::array<std::string_view, 4>> listed;
   Both<std::set<std::string>> unpaired;
   for (const Analysis& analysis : analyses) {

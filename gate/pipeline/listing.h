@@ -8,6 +8,6 @@
 namespace equiv::gate {
 
 // Returns the origin of each result, by its id. None has a verdict yet.
-std::vector<Origin> list_functions(const Analyses& analyses, Report& report);
+std::vector<AnalysedPair> list_functions(const Analyses& analyses, Report& report);
 
 }  // namespace equiv::gate

@@ -47,15 +47,15 @@ std::vector<PlannedFunction> plan_of(const ChangeGraph& graph, const std::set<st
   return functions;
 }
 
-std::string_view activity_of(const Turn& turn) {
-  if (turn.kind == Turn::Kind::Prove) return "proving";
-  if (turn.kind == Turn::Kind::Open) return "preparing";
-  return turn.kind == Turn::Kind::Replay ? "replaying" : "fuzzing";
+std::string_view activity_of(const EngineTurn& turn) {
+  if (turn.kind == EngineTurn::Kind::Prove) return "proving";
+  if (turn.kind == EngineTurn::Kind::Open) return "preparing";
+  return turn.kind == EngineTurn::Kind::Replay ? "replaying" : "fuzzing";
 }
 
 class Scheduler {
  public:
-  Scheduler(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+  Scheduler(const Analyses& analyses, std::span<const AnalysedPair> origins, const ChangeGraph& graph,
             const std::set<std::size_t>& elsewhere, const Settings& settings, const Cache& cache,
             ProgressLine& progress, Report& report)
       : origins_(origins),
@@ -74,7 +74,7 @@ class Scheduler {
   }
 
   void run() && {
-    const auto take = [&](const Turn& turn, std::stop_token stop) {
+    const auto take = [&](const EngineTurn& turn, std::stop_token stop) {
       progress_.show(fmt::format("{} {}", activity_of(turn), report_.results[turn.function].function.name));
       tasks_[turn.function].take(turn, std::move(stop));
     };
@@ -198,7 +198,7 @@ class Scheduler {
     }
   }
 
-  std::span<const Origin> origins_;
+  std::span<const AnalysedPair> origins_;
   const ChangeGraph& graph_;
   const Settings& settings_;
   ProgressLine& progress_;
@@ -212,7 +212,7 @@ class Scheduler {
 
 }  // namespace
 
-void judge_all(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+void judge_all(const Analyses& analyses, std::span<const AnalysedPair> origins, const ChangeGraph& graph,
                const std::set<std::size_t>& elsewhere, const Settings& settings, const Cache& cache,
                ProgressLine& progress, Report& report) {
   make_folder_for_tests(settings.evidence.emit_tests);

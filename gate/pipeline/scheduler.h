@@ -9,7 +9,7 @@
 namespace equiv::gate {
 
 // The results must have their edits and their waivers. Those `elsewhere` fall to other shards.
-void judge_all(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+void judge_all(const Analyses& analyses, std::span<const AnalysedPair> origins, const ChangeGraph& graph,
                const std::set<std::size_t>& elsewhere, const Settings& settings, const Cache& cache,
                ProgressLine& progress, Report& report);
 

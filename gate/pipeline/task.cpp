@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "gate/emit/emit.h"
-#include "gate/evidence/extent.h"
+#include "gate/evidence/divergence_extent.h"
 #include "gate/pipeline/asserted_inputs.h"
 #include "gate/pipeline/machine.h"
 
@@ -47,10 +47,10 @@ PairCheck* Task::check_for_turn() {
   return &check_.emplace(context_.judge, opened());
 }
 
-void Task::take(const Turn& turn, std::stop_token stop) {
+void Task::take(const EngineTurn& turn, std::stop_token stop) {
   PairCheck* check = check_for_turn();
   if (check == nullptr) return;
-  if (turn.kind == Turn::Kind::Replay) {
+  if (turn.kind == EngineTurn::Kind::Replay) {
     const std::scoped_lock lock(mutex_);
     for (const auto& [input, contract] : std::exchange(incoming_, {})) check->offer(input, *contract);
   }

@@ -31,11 +31,11 @@ class Task {
   };
 
   // `edited_text` is as for the verdict cache.
-  Task(TaskContext& context, const Origin& origin, std::function<std::string()> edited_text)
+  Task(TaskContext& context, const AnalysedPair& origin, std::function<std::string()> edited_text)
       : context_(context), origin_(origin), edited_text_(std::move(edited_text)) {}
 
   // These may be called from several threads at once.
-  void take(const Turn& turn, std::stop_token stop);
+  void take(const EngineTurn& turn, std::stop_token stop);
   Finding known() const;
   // What its searches found in other functions since the last call, by the new symbols of those.
   std::map<std::string, Offer> take_offers();
@@ -57,7 +57,7 @@ class Task {
   std::vector<std::string> emit_tests(Result& result);
 
   TaskContext& context_;
-  const Origin& origin_;
+  const AnalysedPair& origin_;
   std::function<std::string()> edited_text_;
   std::once_flag is_opened_;
   std::optional<FunctionPair> case_;

@@ -73,7 +73,7 @@ VerdictCache::VerdictCache(const Cache& cache, const EngineOptions& options, uns
 }
 
 // A fingerprint knows a callee only by its code, and a certificate names it.
-std::string VerdictCache::key_of(const Origin& origin) const {
+std::string VerdictCache::key_of(const AnalysedPair& origin) const {
   Digest digest;
   digest.add("verdict").add(circumstances_).add(origin.analysis->codebase().config_text());
   const Both<intent::AcceptanceDigest> stamps = intent::AcceptanceDigester().stamps_of(origin.nodes);

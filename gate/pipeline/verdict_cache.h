@@ -18,7 +18,7 @@ namespace equiv::gate {
 class VerdictCache {
  public:
   struct Question {
-    Origin origin;
+    AnalysedPair origin;
     std::string edited_text;                      // the edited lines that it reaches, with their places
     std::function<const FunctionPair&()> opened;  // is called only for a witness or a certificate
   };
@@ -30,7 +30,7 @@ class VerdictCache {
   void keep(const Question& question, const Finding& finding) const;
 
  private:
-  std::string key_of(const Origin& origin) const;
+  std::string key_of(const AnalysedPair& origin) const;
   std::string conditions_for(const Verdict& verdict, const Question& question) const;
 
   const Cache& cache_;

@@ -8,7 +8,7 @@
 namespace equiv::gate {
 namespace {
 
-using Kind = Turn::Kind;
+using Kind = EngineTurn::Kind;
 using Proof = FunctionStatus::Proof;
 using Difference = FunctionStatus::Difference;
 
@@ -121,7 +121,7 @@ bool Planner::may_prove_at_length(Group& group) {
 }
 
 // A caller's proof holds that of its callee, so it waits while the callee's may yet succeed.
-std::optional<Turn> Planner::short_proof(Group& group) {
+std::optional<EngineTurn> Planner::short_proof(Group& group) {
   const bool is_finished = !is_open(group);
   if (!options_.proves || functions_.size() == 1 || (is_finished && !(group.is_small && group.has_witness)))
     return std::nullopt;
@@ -146,20 +146,20 @@ std::optional<Turn> Planner::short_proof(Group& group) {
                         state.status.proof == Proof::OutOfTime)) {
       undecided = distance;
     } else if (state.status.proof == Proof::Untried) {
-      return Turn{Kind::Prove, function, options_.budget / kShortTurnsInBudget};
+      return EngineTurn{Kind::Prove, function, options_.budget / kShortTurnsInBudget};
     }
   }
   return std::nullopt;
 }
 
-std::optional<Turn> Planner::long_proof(Group& group) {
+std::optional<EngineTurn> Planner::long_proof(Group& group) {
   if (!options_.proves || begun_ < groups_.size() || !may_prove_at_length(group)) return std::nullopt;
   const Proof due = functions_.size() == 1 ? Proof::Untried : Proof::OutOfTime;
   for (const Reached& one : group.reach) {
     const State& state = states_[one.function];
     if (!deserves_long_proof(one.distance, group.is_small)) break;
     if (state.status.proof == due && !state.proof && state.status.difference != Difference::Final)
-      return Turn{Kind::Prove, one.function, options_.budget, /*is_long=*/true};
+      return EngineTurn{Kind::Prove, one.function, options_.budget, /*is_long=*/true};
   }
   return std::nullopt;
 }
@@ -201,40 +201,40 @@ std::vector<std::size_t> Planner::to_be_fuzzed(Group& group) {
   return edited;
 }
 
-std::optional<Turn> Planner::opening(Group& group) {
+std::optional<EngineTurn> Planner::opening(Group& group) {
   for (const std::size_t function : to_be_fuzzed(group)) {
-    if (!status(function).is_opened && !states_[function].run) return Turn{Kind::Open, function};
+    if (!status(function).is_opened && !states_[function].run) return EngineTurn{Kind::Open, function};
   }
   return std::nullopt;
 }
 
-std::optional<Turn> Planner::replay(Group& group) {
+std::optional<EngineTurn> Planner::replay(Group& group) {
   if (!is_open(group) && !group.is_small) return std::nullopt;
-  std::optional<Turn> best;
+  std::optional<EngineTurn> best;
   for (const Reached& one : group.reach) {
     const State& state = states_[one.function];
     if (!state.status.has_counterexample || state.replay || state.status.difference == Difference::Final ||
         !functions_[one.function].is_ours)
       continue;
-    if (functions_[one.function].is_public) return Turn{Kind::Replay, one.function};
+    if (functions_[one.function].is_public) return EngineTurn{Kind::Replay, one.function};
     if (!best) best = {Kind::Replay, one.function};
   }
   return best;
 }
 
-std::optional<Turn> Planner::short_search(Group& group) {
+std::optional<EngineTurn> Planner::short_search(Group& group) {
   if (!options_.fuzzes) return std::nullopt;
   const bool is_whole = options_.is_repeatable || (functions_.size() == 1 && is_open(group));
   for (const std::size_t function : to_be_fuzzed(group)) {
     const State& state = states_[function];
     // A replay is quicker than a search, and may leave it nothing to do.
     if (state.status.fuzzing == Seconds::zero() && !state.run && !state.replay)
-      return Turn{Kind::Fuzz, function, options_.budget / (is_whole ? 1 : kShortTurnsInBudget), is_whole};
+      return EngineTurn{Kind::Fuzz, function, options_.budget / (is_whole ? 1 : kShortTurnsInBudget), is_whole};
   }
   return std::nullopt;
 }
 
-std::optional<Turn> Planner::long_search(Group& group) {
+std::optional<EngineTurn> Planner::long_search(Group& group) {
   if (!options_.fuzzes || options_.is_repeatable || !is_open(group)) return std::nullopt;
   const Seconds shortest = options_.budget / 50;
   std::vector<std::size_t> waiting = to_be_fuzzed(group);
@@ -255,55 +255,56 @@ std::optional<Turn> Planner::long_search(Group& group) {
     return std::tuple(!functions_[function].is_public, !status(function).has_run_edit);
   });
   const Seconds share = std::max(shortest, left / static_cast<double>(std::min(free_width, waiting.size())));
-  return Turn{Kind::Fuzz, best, std::min(share, options_.budget - status(best).fuzzing), /*is_long=*/true};
+  return EngineTurn{Kind::Fuzz, best, std::min(share, options_.budget - status(best).fuzzing), /*is_long=*/true};
 }
 
-std::optional<Turn> Planner::first_of(std::optional<Turn> (Planner::*turn_for)(Group&)) {
+std::optional<EngineTurn> Planner::first_of(std::optional<EngineTurn> (Planner::*turn_for)(Group&)) {
   for (Group& group : std::span(groups_).first(begun_)) {
-    if (const std::optional<Turn> turn = (this->*turn_for)(group)) return turn;
+    if (const std::optional<EngineTurn> turn = (this->*turn_for)(group)) return turn;
   }
   return std::nullopt;
 }
 
 bool Planner::is_any_running(Kind kind, bool is_long) const {
-  return std::ranges::any_of(running_, [&](const Turn& turn) { return turn.kind == kind && turn.is_long == is_long; });
+  return std::ranges::any_of(running_,
+                             [&](const EngineTurn& turn) { return turn.kind == kind && turn.is_long == is_long; });
 }
 
 // Nothing is compiled until the short proofs have had the machine to themselves, and all that is to run is opened.
-std::optional<Turn> Planner::choose(Lane lane, Seconds now) {
+std::optional<EngineTurn> Planner::choose(WorkerLane lane, Seconds now) {
   const bool is_alone = functions_.size() == 1;
-  if (const std::optional<Turn> turn = first_of(&Planner::short_proof))
-    return lane == Lane::Main || has_begun_running_ ? turn : std::nullopt;
+  if (const std::optional<EngineTurn> turn = first_of(&Planner::short_proof))
+    return lane == WorkerLane::Main || has_begun_running_ ? turn : std::nullopt;
   if (is_any_running(Kind::Prove, /*is_long=*/false)) return std::nullopt;
   has_begun_running_ = true;
-  if (lane == Lane::Proofs) {
-    if (const std::optional<Turn> turn = first_of(&Planner::long_proof)) return turn;
+  if (lane == WorkerLane::Proofs) {
+    if (const std::optional<EngineTurn> turn = first_of(&Planner::long_proof)) return turn;
   } else if (is_alone && now < kProversHeadStart && (first_of(&Planner::long_proof) || states_.front().proof)) {
     return std::nullopt;
-  } else if (const std::optional<Turn> turn = first_of(&Planner::opening)) {
+  } else if (const std::optional<EngineTurn> turn = first_of(&Planner::opening)) {
     return turn;
   }
   if (is_any_running(Kind::Open, /*is_long=*/false) || first_of(&Planner::opening)) return std::nullopt;
   // The other lane replays only what would otherwise wait for a long search.
-  if (lane == Lane::Proofs)
+  if (lane == WorkerLane::Proofs)
     return is_any_running(Kind::Fuzz, /*is_long=*/true) ? first_of(&Planner::replay) : std::nullopt;
   for (const auto turn_for : {&Planner::replay, &Planner::short_search}) {
-    if (const std::optional<Turn> turn = first_of(turn_for)) return turn;
+    if (const std::optional<EngineTurn> turn = first_of(turn_for)) return turn;
   }
   if (begun_ == groups_.size()) return first_of(&Planner::long_search);
   begun_ = std::min(groups_.size(), 2 * begun_);
   return choose(lane, now);
 }
 
-std::optional<Turn> Planner::start_next(Lane lane, Seconds now) {
-  const std::optional<Turn> turn = has_failed_fast() ? std::nullopt : choose(lane, now);
+std::optional<EngineTurn> Planner::start_next(WorkerLane lane, Seconds now) {
+  const std::optional<EngineTurn> turn = has_failed_fast() ? std::nullopt : choose(lane, now);
   if (!turn) return turn;
   states_[turn->function].running(turn->kind) = turn;
   running_.push_back(*turn);
   return turn;
 }
 
-void Planner::finish(const Turn& turn, const FunctionStatus& status, Seconds now) {
+void Planner::finish(const EngineTurn& turn, const FunctionStatus& status, Seconds now) {
   running_.erase(std::ranges::find(running_, turn));
   State& state = states_[turn.function];
   state.running(turn.kind).reset();
@@ -324,7 +325,7 @@ void Planner::finish(const Turn& turn, const FunctionStatus& status, Seconds now
   }
 }
 
-bool Planner::is_wanted(const Turn& turn, Seconds now) {
+bool Planner::is_wanted(const EngineTurn& turn, Seconds now) {
   const State& state = states_[turn.function];
   if (turn.kind == Kind::Open) return true;
   if (has_failed_fast() || state.status.is_proved()) return false;

@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "gate/plan/turn.h"
+#include "gate/plan/engine_turn.h"
 
 namespace equiv::gate {
 
@@ -38,12 +38,12 @@ class Planner {
   Planner(std::vector<PlannedFunction> functions, const PlanOptions& options);
 
   // Times are since the start of the plan. A turn that is given counts as running until it is finished.
-  std::optional<Turn> start_next(Lane lane, Seconds now);
-  void finish(const Turn& turn, const FunctionStatus& status, Seconds now);
+  std::optional<EngineTurn> start_next(WorkerLane lane, Seconds now);
+  void finish(const EngineTurn& turn, const FunctionStatus& status, Seconds now);
   // Another function's search has found a candidate for this one.
   void note_counterexample(std::size_t function) { states_[function].status.has_counterexample = true; }
   // Whether a running turn should go on.
-  bool is_wanted(const Turn& turn, Seconds now);
+  bool is_wanted(const EngineTurn& turn, Seconds now);
 
   const FunctionStatus& status(std::size_t function) const { return states_[function].status; }
   bool has_failed_fast() const { return options_.fails_fast && has_failing_witness_; }
@@ -72,13 +72,13 @@ class Planner {
 
   struct State {
     FunctionStatus status;
-    std::optional<Turn> proof;  // the turns that are running
-    std::optional<Turn> run;
-    std::optional<Turn> replay;
+    std::optional<EngineTurn> proof;  // the turns that are running
+    std::optional<EngineTurn> run;
+    std::optional<EngineTurn> replay;
     std::optional<Seconds> witnessed;  // when
 
-    std::optional<Turn>& running(Turn::Kind kind) {
-      return kind == Turn::Kind::Replay ? replay : (kind == Turn::Kind::Prove ? proof : run);
+    std::optional<EngineTurn>& running(EngineTurn::Kind kind) {
+      return kind == EngineTurn::Kind::Replay ? replay : (kind == EngineTurn::Kind::Prove ? proof : run);
     }
   };
 
@@ -86,25 +86,25 @@ class Planner {
   bool is_open(Group& group);
   Group* blamed_for(std::size_t function);
 
-  std::optional<Turn> choose(Lane lane, Seconds now);
-  std::optional<Turn> first_of(std::optional<Turn> (Planner::*turn_for)(Group&));
-  std::optional<Turn> short_proof(Group& group);
-  std::optional<Turn> long_proof(Group& group);
-  std::optional<Turn> opening(Group& group);
-  std::optional<Turn> replay(Group& group);
-  std::optional<Turn> short_search(Group& group);
-  std::optional<Turn> long_search(Group& group);
+  std::optional<EngineTurn> choose(WorkerLane lane, Seconds now);
+  std::optional<EngineTurn> first_of(std::optional<EngineTurn> (Planner::*turn_for)(Group&));
+  std::optional<EngineTurn> short_proof(Group& group);
+  std::optional<EngineTurn> long_proof(Group& group);
+  std::optional<EngineTurn> opening(Group& group);
+  std::optional<EngineTurn> replay(Group& group);
+  std::optional<EngineTurn> short_search(Group& group);
+  std::optional<EngineTurn> long_search(Group& group);
 
   bool may_prove_at_length(Group& group);
   std::vector<std::size_t> to_be_fuzzed(Group& group);
   Seconds time_fuzzed(Group& group);
-  bool is_any_running(Turn::Kind kind, bool is_long) const;
+  bool is_any_running(EngineTurn::Kind kind, bool is_long) const;
 
   std::vector<PlannedFunction> functions_;
   PlanOptions options_;
   std::vector<State> states_;
   std::vector<Group> groups_;
-  std::vector<Turn> running_;
+  std::vector<EngineTurn> running_;
   std::size_t begun_ = 0;  // how many of the groups have been taken up
   unsigned width_ = 1;     // how many searches one edit may have side by side
   bool has_begun_running_ = false;

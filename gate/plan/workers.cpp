@@ -15,10 +15,10 @@ constexpr std::chrono::milliseconds kLongestWait(50);
 
 class Workers {
  public:
-  Workers(Planner& planner, const Work& work, const Deadline& deadline)
+  Workers(Planner& planner, const WorkerCallbacks& work, const Deadline& deadline)
       : planner_(planner), work_(work), deadline_(deadline) {}
 
-  void work(Lane lane) {
+  void work(WorkerLane lane) {
     std::unique_lock lock(mutex_);
     // If a turn throws, the others must not wait for it.
     const auto ending = llvm::make_scope_exit([&] {
@@ -27,12 +27,12 @@ class Workers {
       changed_.notify_all();
     });
     while (!is_over_) {
-      if (const std::optional<Turn> turn = deadline_.passed() ? std::nullopt : planner_.start_next(lane, now())) {
+      if (const std::optional<EngineTurn> turn = deadline_.passed() ? std::nullopt : planner_.start_next(lane, now())) {
         take(*turn, lock);
         continue;
       }
       const std::uint64_t seen = idle_at_[lane] = events_;
-      if (running_.empty() && idle_at_[Lane::Main] == seen && idle_at_[Lane::Proofs] == seen) return;
+      if (running_.empty() && idle_at_[WorkerLane::Main] == seen && idle_at_[WorkerLane::Proofs] == seen) return;
       changed_.wait_for(lock, kLongestWait, [&] { return is_over_ || events_ != seen; });
     }
   }
@@ -56,7 +56,7 @@ class Workers {
     changed_.notify_all();
   }
 
-  void take(const Turn& turn, std::unique_lock<std::mutex>& lock) {
+  void take(const EngineTurn& turn, std::unique_lock<std::mutex>& lock) {
     const auto entry = running_.emplace(running_.end(), turn, std::stop_source());
     note_event();
     lock.unlock();
@@ -68,23 +68,23 @@ class Workers {
   }
 
   Planner& planner_;
-  const Work& work_;
+  const WorkerCallbacks& work_;
   const Deadline& deadline_;
   const Stopwatch stopwatch_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<std::pair<Turn, std::stop_source>> running_;
-  std::uint64_t events_ = 1;               // turns that have begun or ended
-  std::map<Lane, std::uint64_t> idle_at_;  // after which of them a lane last found nothing to do
+  std::list<std::pair<EngineTurn, std::stop_source>> running_;
+  std::uint64_t events_ = 1;                     // turns that have begun or ended
+  std::map<WorkerLane, std::uint64_t> idle_at_;  // after which of them a lane last found nothing to do
   bool is_over_ = false;
 };
 
 }  // namespace
 
-void work_through(Planner& planner, const Work& work, unsigned jobs, const Deadline& deadline) {
+void work_through(Planner& planner, const WorkerCallbacks& work, unsigned jobs, const Deadline& deadline) {
   Workers workers(planner, work, deadline);
   parallel_for(2 * jobs + 1, 2 * jobs + 1, [&](std::size_t thread) {
-    thread == 0 ? workers.supervise() : workers.work(thread % 2 == 1 ? Lane::Main : Lane::Proofs);
+    thread == 0 ? workers.supervise() : workers.work(thread % 2 == 1 ? WorkerLane::Main : WorkerLane::Proofs);
   });
 }
 

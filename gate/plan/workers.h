@@ -8,12 +8,12 @@
 
 namespace equiv::gate {
 
-struct Work {
-  std::function<void(const Turn&, std::stop_token)> take;  // is called from several threads at once
+struct WorkerCallbacks {
+  std::function<void(const EngineTurn&, std::stop_token)> take;  // is called from several threads at once
   std::function<FunctionStatus(std::size_t function)> status_of;
 };
 
 // Each lane has `jobs` threads. It ends when no turn is left, or when the deadline has passed.
-void work_through(Planner& planner, const Work& work, unsigned jobs, const Deadline& deadline);
+void work_through(Planner& planner, const WorkerCallbacks& work, unsigned jobs, const Deadline& deadline);
 
 }  // namespace equiv::gate

@@ -19,7 +19,7 @@ struct DebugSession {
   Flags arguments;  // the user's, for gdb
 };
 
-// Returns when gdb ends. Throws Blocked if the version cannot be built, and a SetupError if gdb cannot be run.
+// Returns when gdb ends. Throws ObstacleError if the version cannot be built, and a SetupError if gdb cannot be run.
 void debug(harness::Executor& executor, const Value& input, const DebugSession& debugging);
 
 }  // namespace equiv::gate

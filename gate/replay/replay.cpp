@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "gate/changes/api_functions.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/evidence/certificate_folder.h"
 #include "gate/evidence/witness_file.h"
 #include "gate/pipeline/machine.h"
@@ -22,7 +22,7 @@ using probe::Node;
 
 constexpr Seconds kLongestReplay(600);
 
-[[noreturn]] void cannot_tell(const std::string& why) { throw Blocked(Reason::ReplayDisagrees, why); }
+[[noreturn]] void cannot_tell(const std::string& why) { throw ObstacleError(Reason::ReplayDisagrees, why); }
 
 // A witness may name libraries, which only the sandbox loads, but it may give the linker no orders.
 Flags harmless_link_flags(const Flags& recorded) {
@@ -72,7 +72,7 @@ class WitnessReplay {
     try {
       settings_.engines.rules = stored_.rules();
       against ? run_against(*against) : run_as_recorded();
-    } catch (const Blocked& blocked) {
+    } catch (const ObstacleError& blocked) {
       replay_.detail = blocked.what();
     }
     return std::move(replay_);
@@ -192,7 +192,7 @@ class WitnessReplay {
     const FunctionPair opened = open(programs, nodes);
     try {
       run(opened);
-    } catch (const Blocked&) {
+    } catch (const ObstacleError&) {
       if (!options_.against || options_.debugging || !calls_same_code(opened, programs, nodes)) throw;
       replay_.answer = Replay::Answer::Agrees;
       replay_.detail = "all that the input calls is the same code as in the old version";

@@ -28,7 +28,7 @@ std::vector<std::string> wrapped(std::string_view line, std::size_t width) {
 
 Summary summary_of(const Subject& subject, const Options& options, const Deadline& deadline) try {
   return {prover::summarise(subject, options.fixed, deadline)};
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return {.obstacle = blocked.what()};
 } catch (const std::logic_error& failure) {
   return {.obstacle = std::string("equiv failed: ") + failure.what()};

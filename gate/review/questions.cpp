@@ -14,7 +14,7 @@
 namespace equiv::gate::review {
 namespace {
 
-using Kind = cluster::Relation::Kind;
+using Kind = cluster::PairRelation::Kind;
 
 std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& pair) {
   const cluster::Group::File& first = group.files[pair.files.before];

@@ -18,20 +18,22 @@ using reports::EditGroup;
 constexpr int kSchema = 1;
 constexpr std::size_t kDigitsOfSelection = 10;
 
-std::string title_of(const Step& step) { return step.releases.before.tag + ".." + step.releases.after.tag; }
+std::string title_of(const ReleaseComparison& step) {
+  return step.releases.before.tag + ".." + step.releases.after.tag;
+}
 
-std::string summary_of(const Step& step) {
+std::string summary_of(const ReleaseComparison& step) {
   if (step.report) return reports::summary_of(*step.report);
   return step.problem.empty() ? "not judged yet" : "not compared: " + step.problem;
 }
 
-std::vector<EditGroup> divergences_in(const Step& step) {
+std::vector<EditGroup> divergences_in(const ReleaseComparison& step) {
   std::vector<EditGroup> found = step.report ? reports::findings_of(*step.report) : std::vector<EditGroup>();
   std::erase_if(found, [](const EditGroup& one) { return one.weight != reports::GateEffect::Diverges; });
   return found;
 }
 
-std::string_view word_for(const Step& step) {
+std::string_view word_for(const ReleaseComparison& step) {
   if (step.status() == kSetupFailed) return "ERROR";
   if (!step.report) return "unjudged";
   if (step.status() == kPassed) return "passes";
@@ -55,7 +57,7 @@ Json json_of(const EditGroup& finding) {
           {"witness", witness.file}};
 }
 
-Json json_of(const Step& step) {
+Json json_of(const ReleaseComparison& step) {
   Json json;
   for (const Side side : kSides)
     json[name_of(side)] = {{"tag", step.releases[side].tag}, {"commit", step.releases[side].commit}};
@@ -69,7 +71,7 @@ Json json_of(const Step& step) {
   return json;
 }
 
-std::string section_of(const Step& step) {
+std::string section_of(const ReleaseComparison& step) {
   const std::string page = step.folder() + "/report.html";
   std::string items;
   for (const EditGroup& finding : divergences_in(step)) {
@@ -90,7 +92,7 @@ std::string section_of(const Step& step) {
 
 }  // namespace
 
-std::string line_of(const Step& step) {
+std::string line_of(const ReleaseComparison& step) {
   std::vector<std::string> names;
   for (const EditGroup& finding : divergences_in(step)) names.push_back(finding.lead().function.name);
   return shown(fmt::format("{:10}  {}  {}{}", word_for(step), title_of(step), summary_of(step),
@@ -98,24 +100,26 @@ std::string line_of(const Step& step) {
          '\n';
 }
 
-std::string index_as_json(std::span<const Step> steps, const Selection& selection) {
+std::string index_as_json(std::span<const ReleaseComparison> steps, const Selection& selection) {
   Json pairs = Json::array();
-  for (const Step& step : steps) pairs.push_back(json_of(step));
+  for (const ReleaseComparison& step : steps) pairs.push_back(json_of(step));
   return written({{"format", "equiv scan"}, {"schema", kSchema}, {"selection", json_of(selection)}, {"pairs", pairs}});
 }
 
-std::string index_as_html(std::span<const Step> steps, const Selection& selection, const std::string& project) {
+std::string index_as_html(std::span<const ReleaseComparison> steps, const Selection& selection,
+                          const std::string& project) {
   std::vector<std::string> selected = selection.functions;
   append(selected, selection.paths);
   const std::string caveat =
       selected.empty() ? "" : as_markup(fmt::format(" Only this was judged: {}.", fmt::join(selected, ", ")));
   std::string sections;
-  for (const Step& step : steps | std::views::reverse) sections += section_of(step);
+  for (const ReleaseComparison& step : steps | std::views::reverse) sections += section_of(step);
   return reports::html::page(
       "equiv: " + as_markup(project),
       fmt::format(
           "<header><h1>{}</h1>\n<p>Behaviour changed in {} of these {} releases.{}</p></header>\n<main>\n{}</main>\n",
-          as_markup(project), std::ranges::count(steps, kDiverges, &Step::status), steps.size(), caveat, sections));
+          as_markup(project), std::ranges::count(steps, kDiverges, &ReleaseComparison::status), steps.size(), caveat,
+          sections));
 }
 
 fs::path folder_for(const Selection& selection, const fs::path& out) {

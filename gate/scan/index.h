@@ -8,9 +8,10 @@
 
 namespace equiv::gate::scan {
 
-std::string line_of(const Step& step);
-std::string index_as_json(std::span<const Step> steps, const Selection& selection);
-std::string index_as_html(std::span<const Step> steps, const Selection& selection, const std::string& project);
+std::string line_of(const ReleaseComparison& step);
+std::string index_as_json(std::span<const ReleaseComparison> steps, const Selection& selection);
+std::string index_as_html(std::span<const ReleaseComparison> steps, const Selection& selection,
+                          const std::string& project);
 
 // Where a scan's index and reports go: `out`, unless only part of the code is selected and `out` holds another scan.
 fs::path folder_for(const Selection& selection, const fs::path& out);

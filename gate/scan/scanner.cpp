@@ -53,11 +53,11 @@ bool misses_a_divergence(const Report& later, const Report& earlier) {
 
 }  // namespace
 
-std::string Step::folder() const {
+std::string ReleaseComparison::folder() const {
   return fmt::format("{}..{}", fmt::join(releases.before.version, "."), fmt::join(releases.after.version, "."));
 }
 
-ExitStatus Step::status() const {
+ExitStatus ReleaseComparison::status() const {
   if (report) return reports::exit_status(*report);
   if (problem.empty()) return kUndecided;
   return is_finished ? kPassed : kSetupFailed;
@@ -73,8 +73,8 @@ Scanner::Scanner(git::Repository repository, Settings settings, Flags flags, std
       scope_(scope_of(settings_, flags_)),
       stamp_(stamp_of(scope_, settings_, time_for_each_)) {}
 
-Step Scanner::resume(Both<Release> releases) const {
-  Step step{.releases = std::move(releases)};
+ReleaseComparison Scanner::resume(Both<Release> releases) const {
+  ReleaseComparison step{.releases = std::move(releases)};
   const fs::path folder = folder_ / step.folder();
   try {
     step.report = reports::read_report(folder / "report.json");
@@ -89,7 +89,7 @@ Step Scanner::resume(Both<Release> releases) const {
   return step;
 }
 
-void Scanner::judge(Step& step) const {
+void Scanner::judge(ReleaseComparison& step) const {
   const Stopwatch stopwatch;
   Settings settings = settings_;
   if (time_for_each_) settings.engines.deadline = settings.engines.deadline.within(*time_for_each_);

@@ -10,7 +10,7 @@
 
 namespace equiv::gate::scan {
 
-struct Step {
+struct ReleaseComparison {
   Both<Release> releases;
   std::optional<Report> report;
   std::string problem;       // why there is none
@@ -27,9 +27,9 @@ class Scanner {
           fs::path folder);
 
   // As far as an earlier run took it.
-  Step resume(Both<Release> releases) const;
+  ReleaseComparison resume(Both<Release> releases) const;
 
-  void judge(Step& step) const;
+  void judge(ReleaseComparison& step) const;
 
  private:
   git::Repository repository_;

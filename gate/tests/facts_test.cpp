@@ -19,7 +19,7 @@ std::string facts_in(const Project& project, const std::string& name) {
   if (const auto* obstacle = std::get_if<Obstacle>(&derived)) return obstacle->detail;
   std::vector<std::string> claims;
   for (const Form& form : std::get<Contract>(derived).forms) {
-    for (const Fact& fact : form.facts) claims.push_back(claim_of(fact));
+    for (const InputFact& fact : form.facts) claims.push_back(claim_of(fact));
   }
   return fmt::to_string(fmt::join(claims, "; "));
 }

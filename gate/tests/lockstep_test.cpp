@@ -50,7 +50,7 @@ std::string outcome_of(const Case& test, const std::string& after) try {
   const prover::Hints hints{.relations_of = [&](const std::string&) { return test.relations; }};
   const prover::ProofAttempt attempt = prover::prove_in_step({pair.subjects, programs, contract, deadline, hints});
   return attempt.certificate ? "proved" : "unsealed: " + attempt.obstacle.detail;
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return fmt::format("{}: {}", name_of(blocked.obstacle().reason), blocked.obstacle().detail);
 }
 
@@ -239,7 +239,7 @@ TEST(LemmaStore, LetsTheFastPassProveACallerOfWhatNeededMore) {
     return rung({pair.subjects, programs, nullptr, Deadline().within(Seconds(120))});
   };
   const std::string caller = code + "size_t f(const char** v) { return h(v[0]) ^ 1; }";
-  EXPECT_THROW(attempt(caller, prover::fast_pass_in_step), Blocked);
+  EXPECT_THROW(attempt(caller, prover::fast_pass_in_step), ObstacleError);
   EXPECT_TRUE(attempt("#define h f\n" + code, prover::prove_in_step).certificate.value().serves_callers());
   EXPECT_TRUE(attempt(caller, prover::fast_pass_in_step).certificate);
 }

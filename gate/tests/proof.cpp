@@ -45,7 +45,7 @@ prover::ProofAttempt unroll(const Case& test) {
       prover::ProofAttempt next = rung({pair.subjects, programs, pair.contract(), ample_time(), {.bound = test.bound}});
       if (next.certificate || !next.candidates.empty()) return next;
       if (!next.obstacle.detail.empty()) attempt = std::move(next);
-    } catch (const Blocked& blocked) {
+    } catch (const ObstacleError& blocked) {
       attempt = {.obstacle = blocked.obstacle()};
     }
   }

@@ -24,7 +24,7 @@ SolverCrossCheck ask_in_turn(std::vector<Solver> solvers, const std::string& scr
     std::vector<Solver> lacked_time;
     for (const Solver& solver : solvers) {
       if (deadline.passed()) break;
-      const prover::Response response =
+      const prover::SolverResponse response =
           prover::consult(solver, script, solvers.size() > 1 ? slice : deadline.remaining(), deadline);
       if (response.answer != Answer::Unknown) return {response.answer, response.solver};
       if (response.lacked_time) lacked_time.push_back(solver);

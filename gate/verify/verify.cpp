@@ -137,7 +137,7 @@ class Verifier {
     if (fresh.has_same_toolchain && !fresh.attempt.candidates.empty())
       throw InvalidCertificate("a solver finds an input on which the recorded sources seem to differ");
     doubt("the fresh derivation found no proof: " + fresh.attempt.obstacle.detail);
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     doubt(fmt::format("its proof cannot be derived afresh: {}", blocked.what()));
   }
 

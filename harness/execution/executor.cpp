@@ -25,13 +25,13 @@ std::string_view runner_for(Build build) {
 }
 
 // From the loader's words.
-Blocked why_not_loaded(std::string_view cause) {
+ObstacleError why_not_loaded(std::string_view cause) {
   constexpr std::string_view kUndefined = "undefined symbol: ";
   if (const auto start = cause.find(kUndefined); start != std::string_view::npos) {
     const std::string name = readable_name(std::string(cause.substr(start + kUndefined.size())));
     return {Reason::BuildFailed,
             fmt::format("it needs {}, which no installed library defines: pass its -l and -L after --", name),
-            ObstacleCause{ObstacleCause::Kind::Libraries}};
+            RemedyTarget{RemedyTarget::Kind::Libraries}};
   }
   // A module's own path is of no use to anyone.
   if (const auto end = cause.find(".so: "); cause.starts_with('/') && end != std::string_view::npos)
@@ -140,7 +140,7 @@ Trace Executor::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   const ScratchFolder folder;
   const ProcessResult completion = launch(command_to_call(build, std::move(plan), folder.path(), deadline));
   if (completion.how == ProcessResult::How::TimedOut) {
-    if (deadline.passed() || was_interrupted()) throw Blocked(Reason::Timeout, "time ran out during a replay");
+    if (deadline.passed() || was_interrupted()) throw ObstacleError(Reason::Timeout, "time ran out during a replay");
     return {{.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())}};
   }
   if (completion.how == ProcessResult::How::OutOfMemory)
@@ -149,7 +149,7 @@ Trace Executor::call(Build build, ReplayPlan plan, const Deadline& deadline) {
     return {{.ending = Ending::Exhausted, .detail = "runs out of room for files"}};
   std::optional<Trace> trace = parse_trace(answer_in(folder.path()));
   if (!completion.succeeded() || !trace || trace->empty())
-    throw Blocked(Reason::WorkerFailed, "a replay " + completion.describe() + " and left no outcome");
+    throw ObstacleError(Reason::WorkerFailed, "a replay " + completion.describe() + " and left no outcome");
   return std::move(*trace);
 }
 

@@ -43,7 +43,7 @@ class Executor {
   Isolation isolation() const { return isolation_; }
   std::vector<Library> libraries(Side side) const { return builder_.libraries_of(link_plans_[side].whole); }
 
-  // All of these throw Blocked if a module cannot be built or loaded.
+  // All of these throw ObstacleError if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
   fs::path module_path(Side side, Build build) const;
   // Both modules must have been prepared.

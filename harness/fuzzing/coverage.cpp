@@ -9,9 +9,9 @@ namespace {
 using llvm::coverage::CounterMappingRegion;
 using Key = std::pair<std::uint64_t, std::uint64_t>;  // the hashes of a function's name and of its structure
 
-std::map<Key, Counters> counters_in(const llvm::object::ObjectFile& module) {
+std::map<Key, EditedFunctionCounters> counters_in(const llvm::object::ObjectFile& module) {
   using Data = llvm::RawInstrProf::ProfileData<std::uint64_t>;
-  std::map<Key, Counters> counters;
+  std::map<Key, EditedFunctionCounters> counters;
   for (const llvm::object::SectionRef& section : module.sections()) {
     if (llvm::expectedToOptional(section.getName()) !=
         llvm::getInstrProfSectionName(llvm::IPSK_data, llvm::Triple::ELF))
@@ -68,7 +68,7 @@ CoverageMap::CoverageMap(const fs::path& module) {
   const auto readers = llvm::expectedToOptional(
       llvm::coverage::BinaryCoverageReader::create(file->getBinary()->getMemoryBufferRef(), "", buffers));
   if (!readers || readers->empty()) return;
-  const std::map<Key, Counters> linked = counters_in(*file->getBinary());
+  const std::map<Key, EditedFunctionCounters> linked = counters_in(*file->getBinary());
   std::size_t totals = 0;
   for (llvm::coverage::CoverageMappingRecord record; !llvm::errorToBool(readers->front()->readNextRecord(record));) {
     if (record.Filenames.empty() || record.MappingRegions.empty()) continue;

@@ -39,7 +39,7 @@ class CoverageMap {
   explicit CoverageMap(const fs::path& module);
   ~CoverageMap();
 
-  const std::vector<Counters>& counters() const { return counters_; }
+  const std::vector<EditedFunctionCounters>& counters() const { return counters_; }
   // `totals` has the sum of each of those counters, in order.
   Coverage coverage_from(std::span<const std::uint64_t> totals) const;
 
@@ -47,7 +47,7 @@ class CoverageMap {
   struct MappedFunction;
 
   std::vector<MappedFunction> functions_;
-  std::vector<Counters> counters_;
+  std::vector<EditedFunctionCounters> counters_;
 };
 
 }  // namespace equiv::harness

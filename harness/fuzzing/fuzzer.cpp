@@ -71,7 +71,7 @@ FuzzResult Fuzzer::fuzz(FuzzPlan plan, const Deadline& deadline, const std::vect
   try {
     on_both_sides([&](Side side) { executor_.prepare(side, Build::Fuzzing, deadline); });
     search(std::move(plan), folder.path(), deadline, result);
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     result.obstacle = blocked.obstacle();
   }
   result.corpus = read_corpus(folder.path() / kCorpusFolder);
@@ -139,7 +139,8 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
     if (!completion.succeeded()) {
       if (remains.last_input) try_input(*remains.last_input, deadline, result);
       if (++deaths == kMostDeaths)
-        throw Blocked(Reason::WorkerFailed, "the process that ran it " + completion.describe() + ", time after time");
+        throw ObstacleError(Reason::WorkerFailed,
+                            "the process that ran it " + completion.describe() + ", time after time");
     }
     if (is_settled || plan.most_draws == 0) break;
     std::erase_if(plan.wanted, [&](Divergence kind) { return !kinds_above(result.witness).contains(kind); });

@@ -9,7 +9,8 @@
 namespace equiv::harness {
 
 // A neighbour search that is stopped gives what it has so far. Sampling gives nothing unless it is whole.
-std::optional<Neighbours> search_neighbours(Executor& executor, NeighbourSearchPlan plan, const Deadline& deadline);
-std::optional<Sampling> sample(Executor& executor, SamplingPlan plan, const Deadline& deadline);
+std::optional<NeighbourSearchResult> search_neighbours(Executor& executor, NeighbourSearchPlan plan,
+                                                       const Deadline& deadline);
+std::optional<SamplingResult> sample(Executor& executor, SamplingPlan plan, const Deadline& deadline);
 
 }  // namespace equiv::harness

@@ -266,7 +266,7 @@ DriverSource check_for(const Subject& subject, const Form& frame, const std::str
                       "  *equiv_result = ({}) ? 1 : 0;\n}}\n",
                       symbol, variables, requirement),
           fmt::format("requires = {}, of {},", toml_string(requirement), function.name),
-          ObstacleCause::Kind::Requirement};
+          RemedyTarget::Kind::Requirement};
 }
 
 std::vector<DriverSource> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {

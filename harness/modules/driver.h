@@ -22,7 +22,7 @@ struct DriverSource {
   std::vector<std::string> symbols;
   std::string source;
   std::string purpose = "the code that would call it";  // for the message if it does not compile
-  ObstacleCause::Kind culprit = ObstacleCause::Kind::Unstated;
+  RemedyTarget::Kind culprit = RemedyTarget::Kind::Unstated;
 };
 
 // Its one symbol is its name.

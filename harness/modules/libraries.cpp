@@ -137,10 +137,10 @@ void add_installed_provider(const std::string& symbol, Libraries& needed) {
     add_once(library, needed);
   }
   if (flags.size() <= 1) return;
-  throw Blocked(Reason::BuildFailed,
-                fmt::format("it needs {}, which several libraries define: pass {} after --", readable_name(symbol),
-                            fmt::join(flags, " or ")),
-                ObstacleCause{ObstacleCause::Kind::Libraries});
+  throw ObstacleError(Reason::BuildFailed,
+                      fmt::format("it needs {}, which several libraries define: pass {} after --",
+                                  readable_name(symbol), fmt::join(flags, " or ")),
+                      RemedyTarget{RemedyTarget::Kind::Libraries});
 }
 
 Libraries named_for(const Subject& subject, const Flags& user_flags) {

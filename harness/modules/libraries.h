@@ -20,8 +20,8 @@ struct Library {
   bool is_shared = false;
 };
 
-// In the order in which to link them. Throws Blocked if it cannot tell which of several is meant. A symbol that none
-// defines is left for the loader to miss, since it may be weak.
+// In the order in which to link them. Throws ObstacleError if it cannot tell which of several is meant. A symbol that
+// none defines is left for the loader to miss, since it may be weak.
 std::vector<Library> libraries_for(const Subject& subject, const Flags& user_flags);
 
 // Whether one that the user or the build names defines it.

@@ -40,16 +40,17 @@ std::string version_script(const LinkPlan& link_plan) {
 std::optional<std::string> complaints_of(const ProcessResult& completion, std::string_view tool,
                                          const std::string& task) {
   if (completion.succeeded()) return std::nullopt;
-  if (completion.how == ProcessResult::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
+  if (completion.how == ProcessResult::How::TimedOut)
+    throw ObstacleError(Reason::Timeout, "time ran out while " + task);
   if (completion.how != ProcessResult::How::Exited || !mentions(completion.errors, "error"))
-    throw Blocked(Reason::BuildFailed, fmt::format("{} failed: {} {}", task, tool, completion.describe()));
+    throw ObstacleError(Reason::BuildFailed, fmt::format("{} failed: {} {}", task, tool, completion.describe()));
   return completion.errors;
 }
 
 void require_linked(const ProcessResult& completion, std::string_view tool) {
   if (const auto messages = complaints_of(completion, tool, "linking"))
-    throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages),
-                  ObstacleCause{ObstacleCause::Kind::Libraries});
+    throw ObstacleError(Reason::BuildFailed, "linking failed: " + first_error(*messages),
+                        RemedyTarget{RemedyTarget::Kind::Libraries});
 }
 
 // Clang knows the system's folders and start-up files, but takes as long to start as a link does. So it is asked once.

@@ -16,7 +16,7 @@ namespace equiv::harness {
 // Compiles the unit if need be.
 using ObjectSource = std::function<fs::path(const Unit&)>;
 
-// Both throw Blocked if they fail.
+// Both throw ObstacleError if they fail.
 void link_module(const LinkPlan& link_plan, const ObjectSource& object_of, const Flags& libraries, const fs::path& file,
                  const Deadline& deadline);
 

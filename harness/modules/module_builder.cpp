@@ -108,9 +108,9 @@ void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path
         read_file(object_of(*unit, build, deadline).replace_extension("failures")).value_or("");
     for (const std::string_view line : split(failures, '\n')) {
       if (line.starts_with(fragment.symbols.front() + ' '))
-        throw Blocked(Reason::BuildFailed,
-                      fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)),
-                      ObstacleCause{fragment.culprit});
+        throw ObstacleError(Reason::BuildFailed,
+                            fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)),
+                            RemedyTarget{fragment.culprit});
     }
   }
   Flags libraries = link_flags_;
@@ -135,7 +135,7 @@ fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline&
   // Whoever comes second waits, but takes over if the first gives up at its own deadline.
   std::unique_lock turn(turn_for(key), std::defer_lock);
   while (!turn.try_lock_for(std::chrono::milliseconds(10))) {
-    if (deadline.passed()) throw Blocked(Reason::Timeout, "time ran out while compiling " + unit.path);
+    if (deadline.passed()) throw ObstacleError(Reason::Timeout, "time ran out while compiling " + unit.path);
   }
   fs::path object = objects_.path() / (key + ".o");
   if (fs::exists(object)) return object;
@@ -203,14 +203,15 @@ std::string ModuleBuilder::compile(const Unit& unit, const Flags& flags, const s
                                      [&](std::size_t count) { return !messages_with(count, {"-fsyntax-only"}); }) -
         counts.begin();
     if (culprit == 0 || culprit > fragments.size())
-      throw Blocked(Reason::BuildFailed, fmt::format("compiling {} failed: {}", unit.path, first_error(*messages)));
+      throw ObstacleError(Reason::BuildFailed,
+                          fmt::format("compiling {} failed: {}", unit.path, first_error(*messages)));
     const auto fragment = std::next(fragments.begin(), culprit - 1);
     failures += fmt::format("{} {}\n", fragment->first, first_error(*messages));
     fragments.erase(fragment);
   }
   for (const auto& [path, digest] : unit.sources) {
     if (digest_of(read_file(unit.root / path).value_or("")) != digest)
-      throw Blocked(Reason::BuildFailed, path + " changed during the run");
+      throw ObstacleError(Reason::BuildFailed, path + " changed during the run");
   }
   return read_file(scratch.path() / "unit.o").value();
 }

@@ -39,10 +39,10 @@ class ModuleBuilder {
   // is compiled again if a later one adds to it.
   void announce(const LinkPlan& link_plan);
 
-  // Writes the module to `file`. Throws Blocked if it cannot be built.
+  // Writes the module to `file`. Throws ObstacleError if it cannot be built.
   void build(const LinkPlan& link_plan, Build build, const fs::path& file, const Deadline& deadline);
 
-  // Those that its modules are linked with. Throws Blocked if it is not clear which they are.
+  // Those that its modules are linked with. Throws ObstacleError if it is not clear which they are.
   std::vector<Library> libraries_of(const Subject& subject) const { return libraries_for(subject, link_flags_); }
 
  private:

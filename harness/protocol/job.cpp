@@ -14,15 +14,15 @@ namespace harness {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, address, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<Counters>>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditedFunctionCounters, address, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<EditedFunctionCounters>>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, counters,
                                    answered, most_draws, uses_comparisons, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSearchPlan, witness, kind, wanted, seed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbours, candidates, fuel_per_input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSearchResult, candidates, fuel_per_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SamplingPlan, witness, inputs, count, is_sample, seed, earlier_marks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, marks, checksum, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SamplingResult, marks, checksum, examples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedCorpus, witnesses, corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSeedCorpus, contract, seed_corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
@@ -56,14 +56,16 @@ std::optional<Message> parse(const std::string& bytes) {
 std::string serialise(const Job& job) { return as_bytes(job); }
 std::string serialise(const FuzzHits& findings) { return as_bytes(findings); }
 std::string serialise(const Trace& trace) { return as_bytes(trace); }
-std::string serialise(const Neighbours& neighbours) { return as_bytes(neighbours); }
-std::string serialise(const Sampling& sampling) { return as_bytes(sampling); }
+std::string serialise(const NeighbourSearchResult& neighbours) { return as_bytes(neighbours); }
+std::string serialise(const SamplingResult& sampling) { return as_bytes(sampling); }
 std::string serialise(const StoredSeedCorpus& seed_corpus) { return as_bytes(seed_corpus); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
 std::optional<FuzzHits> parse_findings(const std::string& bytes) { return parse<FuzzHits>(bytes); }
 std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
-std::optional<Neighbours> parse_neighbours(const std::string& bytes) { return parse<Neighbours>(bytes); }
-std::optional<Sampling> parse_sampling(const std::string& bytes) { return parse<Sampling>(bytes); }
+std::optional<NeighbourSearchResult> parse_neighbours(const std::string& bytes) {
+  return parse<NeighbourSearchResult>(bytes);
+}
+std::optional<SamplingResult> parse_sampling(const std::string& bytes) { return parse<SamplingResult>(bytes); }
 std::optional<StoredSeedCorpus> parse_seed_corpus(const std::string& bytes) { return parse<StoredSeedCorpus>(bytes); }
 
 }  // namespace harness

@@ -40,7 +40,7 @@ inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, wh
 inline constexpr int kCannotLoad = 70;
 
 // The coverage counters of one edited function. The first counts its calls.
-struct Counters {
+struct EditedFunctionCounters {
   std::uint64_t address = 0;  // in its module
   std::uint64_t count = 0;
 };
@@ -52,7 +52,7 @@ struct FuzzPlan {
   std::uint64_t seed = 0;
   double seconds = 0;
   double linger_seconds = 0;  // after one kind is found, how long to look for a more telling one
-  Both<std::vector<Counters>> counters;
+  Both<std::vector<EditedFunctionCounters>> counters;
   std::set<std::size_t> answered;  // other operations whose differences are known
   std::uint64_t most_draws = ~0ULL;
   bool uses_comparisons = true;
@@ -74,7 +74,7 @@ struct NeighbourSearchPlan {
   std::uint64_t seed = 0;
 };
 
-struct Neighbours {
+struct NeighbourSearchResult {
   std::vector<Value> candidates;
   // On average over the space around the witness. Nothing if there is none, or if some of its inputs take long.
   std::optional<std::uint64_t> fuel_per_input;
@@ -90,7 +90,7 @@ struct SamplingPlan {
   std::string earlier_marks;  // from another build; what faulted there is not run again
 };
 
-struct Sampling {
+struct SamplingResult {
   static constexpr char kOtherResult = 4;
   static constexpr char kLeftOut = 8;  // it is not valid, or breaks a precondition
   static constexpr char fault_of(Side side) { return side == Side::Old ? 1 : 2; }
@@ -134,7 +134,7 @@ struct FuzzHits {
   std::vector<FuzzHit> divergences;        // each more telling than the one before
   std::map<std::size_t, Value> of_others;  // differences that another operation is to blame for, by that one
   std::optional<Value> one_side_hangs;
-  std::optional<Value> doubtful;  // the first difference on an input that breaks a Fact
+  std::optional<Value> doubtful;  // the first difference on an input that breaks an InputFact
 };
 
 struct SeedCorpus {
@@ -162,14 +162,14 @@ struct Progress {
 std::string serialise(const Job& job);
 std::string serialise(const FuzzHits& findings);
 std::string serialise(const Trace& trace);
-std::string serialise(const Neighbours& neighbours);
-std::string serialise(const Sampling& sampling);
+std::string serialise(const NeighbourSearchResult& neighbours);
+std::string serialise(const SamplingResult& sampling);
 std::string serialise(const StoredSeedCorpus& seed_corpus);
 std::optional<Job> parse_job(const std::string& bytes);
 std::optional<FuzzHits> parse_findings(const std::string& bytes);
 std::optional<Trace> parse_trace(const std::string& bytes);
-std::optional<Neighbours> parse_neighbours(const std::string& bytes);
-std::optional<Sampling> parse_sampling(const std::string& bytes);
+std::optional<NeighbourSearchResult> parse_neighbours(const std::string& bytes);
+std::optional<SamplingResult> parse_sampling(const std::string& bytes);
 std::optional<StoredSeedCorpus> parse_seed_corpus(const std::string& bytes);
 
 }  // namespace equiv::harness

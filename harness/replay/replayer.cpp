@@ -51,13 +51,13 @@ Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& a
                                                account.input, account.outcomes.before, account.outcomes.after)};
 }
 
-Obstacle obstacle_from(const Fact& fact, const Witness::Account& account, const std::string& function) {
-  const bool is_unread = fact.claim == Fact::Claim::Unread;
-  const bool is_up_to_callers = fact.claim != Fact::Claim::Arbitrary && fact.claim != Fact::Claim::Total;
+Obstacle obstacle_from(const InputFact& fact, const Witness::Account& account, const std::string& function) {
+  const bool is_unread = fact.claim == InputFact::Claim::Unread;
+  const bool is_up_to_callers = fact.claim != InputFact::Claim::Arbitrary && fact.claim != InputFact::Claim::Total;
   const std::string_view lead = is_up_to_callers ? "callers see to it that" : "it may be that";
   const std::string why =
       fmt::format("{} {}: {}", is_unread ? "that input may break" : lead, claim_of(fact), source_of(fact));
-  if (fact.source == Fact::Source::Rule)
+  if (fact.source == InputFact::Source::Rule)
     return {Reason::ReplayDisagrees, fmt::format("with {}, the versions differ, but {}", account.input, why)};
   return obstacle_of({account.input, account.outcomes, why}, function,
                      is_unread ? R"(requires = ["THE PRECONDITION"]  # or preconditions = false, if there is none)"
@@ -69,8 +69,8 @@ Trace settled_trace(Executor& executor, Side side, const Value& input, const Dea
     return executor.call(build, {side, input, fill}, deadline);
   };
   const auto doubt = [&](Reason reason, std::string_view what) {
-    return Blocked(reason,
-                   fmt::format("with {}, the {} version {}", executor.inputs().print(input), name_of(side), what));
+    return ObstacleError(
+        reason, fmt::format("with {}, the {} version {}", executor.inputs().print(input), name_of(side), what));
   };
   const auto confirmed = [&](Trace trace, Build build) {
     if (trace.back().ending != Ending::Faulted) return trace;
@@ -145,7 +145,7 @@ bool do_both_overrun(Executor& executor, const Value& input, const Both<Trace>& 
 
 Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) const {
   if (!executor_.inputs().accepts(input))
-    throw Blocked(Reason::ReplayDisagrees, "a suspected input is not one that a caller could give");
+    throw ObstacleError(Reason::ReplayDisagrees, "a suspected input is not one that a caller could give");
   Executor& executor = executor_.narrowed_to(input);
   Both<Trace> traces;
   on_both_sides([&](Side side) { traces[side] = settled_trace(executor, side, input, deadline); });
@@ -157,7 +157,7 @@ bool ReplayResult::agrees_with(const ReplayResult& other) const { return agree(t
 
 ReplayResult Replayer::replay_alone(const Value& input, const Deadline& deadline) const {
   if (!executor_.inputs().accepts(input))
-    throw Blocked(Reason::ReplayDisagrees, "the input is not one of this function's");
+    throw ObstacleError(Reason::ReplayDisagrees, "the input is not one of this function's");
   Executor& executor = executor_.narrowed_to(input);
   Trace trace = settled_trace(executor, Side::New, input, deadline);
   excuse_misuse(executor.inputs().contract(), input, {}, Side::New, trace);
@@ -175,7 +175,7 @@ std::optional<Witness> Replayer::contrast(const ReplayResult& first, const Repla
 
 std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, const Deadline& deadline) const try {
   return conclude(candidate, traces_of(candidate.input, deadline), deadline);
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return blocked.obstacle();
 }
 
@@ -199,7 +199,7 @@ std::variant<Obstacle, Witness, SameOutcomes> Replayer::retry(const Candidate& c
   if (overflows(traces.before) && overflows(traces.after) && first_difference(for_both(wrapped)))
     return Obstacle{Reason::DiffersUnderFault, "both versions overflow, and their wrapped results differ"};
   return SameOutcomes{std::move(account)};
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return blocked.obstacle();
 }
 
@@ -242,7 +242,7 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
   const RunInput run = [&](Side side, const Value& input) {
     return executor_.narrowed_to(input).call(Build::Address, {side, input, kFill}, deadline);
   };
-  if (const Fact* fact = fact_against(candidate.input, traces, executor_.inputs(), run))
+  if (const InputFact* fact = fact_against(candidate.input, traces, executor_.inputs(), run))
     return obstacle_from(*fact, account, executor.function_name());
   const auto run_old = [&](const Value& input) {
     return executor.call(Build::Plain, {Side::Old, input, kFill}, deadline).back();

@@ -46,11 +46,11 @@ class Replayer {
   // The same, for a caller who has to tell an input on which the versions agree from one that shows nothing.
   std::variant<Obstacle, Witness, SameOutcomes> retry(const Candidate& candidate, const Deadline& deadline) const;
 
-  // What each version does with a valid input, by all of those builds. Throws Blocked.
+  // What each version does with a valid input, by all of those builds. Throws ObstacleError.
   Both<Trace> traces_of(const Value& input, const Deadline& deadline) const;
 
   // For many functions that have one contract: each is replayed once, in an executor that pairs it with itself, and
-  // then any two can be set against each other. The first throws Blocked.
+  // then any two can be set against each other. The first throws ObstacleError.
   ReplayResult replay_alone(const Value& input, const Deadline& deadline) const;
   std::optional<Witness> contrast(const ReplayResult& first, const ReplayResult& second,
                                   const Deadline& deadline) const;

@@ -64,11 +64,11 @@ void CallbackDispatcher::record_in(Value& calls) {
 }
 
 void CallbackDispatcher::note_arguments(const Form& frame, const Value& arguments) {
-  const auto fact = std::ranges::find(frame.facts, Fact::Claim::Strides, &Fact::claim);
+  const auto fact = std::ranges::find(frame.facts, InputFact::Claim::Strides, &InputFact::claim);
   if (fact == frame.facts.end()) return;
-  const Fact::Operand& size = fact->operands.front();
-  stride_ = size.kind == Fact::Operand::Kind::Member ? arguments.items[size.member].bits
-                                                     : static_cast<std::uint64_t>(size.number);
+  const InputFact::Operand& size = fact->operands.front();
+  stride_ = size.kind == InputFact::Operand::Kind::Member ? arguments.items[size.member].bits
+                                                          : static_cast<std::uint64_t>(size.number);
 }
 
 void* CallbackDispatcher::bind(FormId form, const Value& answers, std::string_view name) {

@@ -265,7 +265,7 @@ class FuzzLoop {
   }
 
   // The fact that casts doubt on the input's difference, if any does.
-  const Fact* doubt_about(const Value& input, std::int64_t fuel) {
+  const InputFact* doubt_about(const Value& input, std::int64_t fuel) {
     if (!has_facts_) return nullptr;
     const RunInput run = [&](Side side, const Value& tried) {
       Trace trace;
@@ -282,7 +282,7 @@ class FuzzLoop {
   }
 
   // It stays as likely or as doubtful as it was.
-  void shrink(Value& input, Divergence kind, std::int64_t fuel, const Fact* doubt) {
+  void shrink(Value& input, Divergence kind, std::int64_t fuel, const InputFact* doubt) {
     const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
     const StillShows still_shows = [&] {
       return now() < enough && shows(input, kind, fuel) &&
@@ -295,9 +295,9 @@ class FuzzLoop {
   }
 
   // The first doubtful difference is kept in case no likely one turns up.
-  void set_aside(Value input, Divergence kind, std::int64_t fuel, const Fact& doubt) {
+  void set_aside(Value input, Divergence kind, std::int64_t fuel, const InputFact& doubt) {
     is_useful_ = false;
-    if (findings_.doubtful || doubt.source == Fact::Source::Rule || !oracle_.belongs_to_judged(input, fuel) ||
+    if (findings_.doubtful || doubt.source == InputFact::Source::Rule || !oracle_.belongs_to_judged(input, fuel) ||
         !works_in_place(input, fuel))
       return;
     shrink(input, kind, fuel, &doubt);
@@ -330,7 +330,7 @@ class FuzzLoop {
   void pursue(Divergence kind, std::int64_t fuel) {
     const double time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
     Value original = oracle_.as_far_as_difference(input_);
-    if (const Fact* doubt = doubt_about(original, fuel)) {
+    if (const InputFact* doubt = doubt_about(original, fuel)) {
       Value likely = original;
       make_likely(likely);
       const bool still_shows = likely != original && shows(likely, kind, fuel);

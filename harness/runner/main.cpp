@@ -24,7 +24,7 @@ namespace {
 std::string answer_to(const Job& job, Caller& caller) {
   if (job.search_neighbours) return serialise(search_neighbours(*job.search_neighbours, caller));
   if (job.sampling) {
-    const std::optional<Sampling> sampling = sample(*job.sampling, caller);
+    const std::optional<SamplingResult> sampling = sample(*job.sampling, caller);
     return sampling ? serialise(*sampling) : "";
   }
   Trace trace;

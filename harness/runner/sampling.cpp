@@ -45,7 +45,7 @@ class NeighbourSearch {
         oracle_(caller, executions_, plan.seed),
         entropy_(plan.seed) {}
 
-  Neighbours run() && {
+  NeighbourSearchResult run() && {
     if (const std::optional<InputSpace> space = InputSpace::around(plan_.witness, inputs_)) measure(*space);
     if (!inputs_.has_choices()) return std::move(neighbours_);
     for (std::size_t i = 0; i < inputs_.contract().operations.size(); ++i) {
@@ -123,7 +123,7 @@ class NeighbourSearch {
   std::int64_t fuel_ = 0;
   std::set<std::string> texts_;
   std::set<std::string> outcomes_;
-  Neighbours neighbours_;
+  NeighbourSearchResult neighbours_;
 };
 
 class Sampler {
@@ -135,33 +135,33 @@ class Sampler {
     const std::size_t index = sampling_.marks.size();
     const bool is_first_pass = plan_.earlier_marks.empty();
     const char earlier = is_first_pass ? 0 : plan_.earlier_marks.at(index);
-    char& mark = (sampling_.marks += Sampling::kLeftOut).back();
-    if (earlier == Sampling::kLeftOut || !caller_.inputs().accepts(input)) return true;
-    char faults = earlier & (Sampling::fault_of(Side::Old) | Sampling::fault_of(Side::New));
+    char& mark = (sampling_.marks += SamplingResult::kLeftOut).back();
+    if (earlier == SamplingResult::kLeftOut || !caller_.inputs().accepts(input)) return true;
+    char faults = earlier & (SamplingResult::fault_of(Side::Old) | SamplingResult::fault_of(Side::New));
     encoded_.clear();
     for (const Side side : kSides) {
       // Without the sanitizer that stopped it, a fault could spoil the process.
-      if ((faults & Sampling::fault_of(side)) != 0) continue;
+      if ((faults & SamplingResult::fault_of(side)) != 0) continue;
       caller_.run(side, input, {}, guard::kAmpleFuel, traces_[side]);
       const Outcome& outcome = traces_[side].front();
       if (outcome.ending == Ending::Skipped) return true;
       if (!outcome.has_ended()) return false;
-      outcome.is_clean() ? encode_outcome(outcome, encoded_) : void(faults |= Sampling::fault_of(side));
+      outcome.is_clean() ? encode_outcome(outcome, encoded_) : void(faults |= SamplingResult::fault_of(side));
     }
     for (const Side side : kSides) {
-      if (faults == Sampling::fault_of(other(side)) && traces_[side].front().fails_assert())
-        faults |= Sampling::fault_of(side);
+      if (faults == SamplingResult::fault_of(other(side)) && traces_[side].front().fails_assert())
+        faults |= SamplingResult::fault_of(side);
     }
-    mark = faults == 0 && differ(traces_.before.front(), traces_.after.front()) ? Sampling::kOtherResult : faults;
+    mark = faults == 0 && differ(traces_.before.front(), traces_.after.front()) ? SamplingResult::kOtherResult : faults;
     sampling_.checksum = sampling_.checksum * 31 + std::hash<std::string>()(encoded_);
-    if (Sampling::diverges(mark)) {
+    if (SamplingResult::diverges(mark)) {
       if (sampling_.examples.size() == kMostExamples) sampling_.examples.pop_back();
       sampling_.examples.push_back(input);
     }
     return true;
   }
 
-  Sampling finish() && { return std::move(sampling_); }
+  SamplingResult finish() && { return std::move(sampling_); }
 
  private:
   static constexpr std::size_t kMostExamples = 8;
@@ -170,16 +170,16 @@ class Sampler {
   Caller& caller_;
   Both<Trace> traces_;
   std::string encoded_;
-  Sampling sampling_;
+  SamplingResult sampling_;
 };
 
 }  // namespace
 
-Neighbours search_neighbours(const NeighbourSearchPlan& plan, Caller& caller) {
+NeighbourSearchResult search_neighbours(const NeighbourSearchPlan& plan, Caller& caller) {
   return NeighbourSearch(plan, caller).run();
 }
 
-std::optional<Sampling> sample(const SamplingPlan& plan, Caller& caller) {
+std::optional<SamplingResult> sample(const SamplingPlan& plan, Caller& caller) {
   Sampler taker(plan, caller);
   if (!std::ranges::all_of(plan.inputs, [&](const Value& input) { return taker.add(input); })) return std::nullopt;
   const InputSpace space = InputSpace::around(plan.witness, caller.inputs()).value();

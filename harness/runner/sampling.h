@@ -7,9 +7,9 @@
 namespace equiv::harness {
 
 // Leaves its answer as it goes, too.
-Neighbours search_neighbours(const NeighbourSearchPlan& plan, Caller& caller);
+NeighbourSearchResult search_neighbours(const NeighbourSearchPlan& plan, Caller& caller);
 
 // Nothing if some input says nothing, as when a version does not end on it.
-std::optional<Sampling> sample(const SamplingPlan& plan, Caller& caller);
+std::optional<SamplingResult> sample(const SamplingPlan& plan, Caller& caller);
 
 }  // namespace equiv::harness

@@ -63,8 +63,8 @@ TEST_F(Libraries, ComeFromTheUserThenTheBuildThenTheSystem) {
 
 TEST_F(Libraries, AreNotGuessedAmongSeveral) {
   if (!fs::exists("/usr/include/ncurses.h")) GTEST_SKIP() << "ncurses, with its two builds, is not installed";
-  EXPECT_THAT([&] { chosen({"initscr"}); },
-              ::testing::ThrowsMessage<Blocked>(::testing::AllOf(HasSubstr("initscr"), HasSubstr(" or -lncursesw"))));
+  EXPECT_THAT([&] { chosen({"initscr"}); }, ::testing::ThrowsMessage<ObstacleError>(
+                                                ::testing::AllOf(HasSubstr("initscr"), HasSubstr(" or -lncursesw"))));
   EXPECT_THAT(chosen({"initscr"}, {"-lncursesw"}), ElementsAre(StartsWith("libncursesw.so")));
 }
 

@@ -9,7 +9,7 @@ namespace equiv::harness {
 namespace {
 
 // The flags nearest to a comparator's own that meet the fact.
-std::uint64_t conforming_flags(std::uint64_t flags, const Fact& fact) {
+std::uint64_t conforming_flags(std::uint64_t flags, const InputFact& fact) {
   if (fact.claim == Claim::Total) return flags & ~ordering::kHasTies;
   return fact.claim == Claim::Ascending ? flags & ~ordering::kDescends : flags | ordering::kDescends;
 }
@@ -49,7 +49,7 @@ std::optional<std::uint64_t> object_of(const Value& step, const Contract& contra
 }
 
 // Which of the fact's calls came last before the last step, on the same object if both take one. Null if none did.
-const Operand* latest_of(const Fact& fact, std::span<const Value> steps, const Contract& contract) {
+const Operand* latest_of(const InputFact& fact, std::span<const Value> steps, const Contract& contract) {
   const std::vector<Operand>& calls = fact.operands;
   std::optional<std::uint64_t> object = object_of(steps.back(), contract);
   for (std::size_t i = steps.size() - 1; i-- > 0;) {
@@ -71,10 +71,10 @@ const Operand* latest_of(const Fact& fact, std::span<const Value> steps, const C
 }
 
 // A Follows or a Precedes that the input breaks; null if there is none.
-const Fact* call_out_of_turn(const Value& input, const Contract& contract) {
+const InputFact* call_out_of_turn(const Value& input, const Contract& contract) {
   const std::span steps(input.items[kArguments].items);
   for (std::size_t i = 0; contract.is_sequence() && i < steps.size(); ++i) {
-    for (const Fact& fact : contract[contract.operations[steps[i].bits].arguments].facts) {
+    for (const InputFact& fact : contract[contract.operations[steps[i].bits].arguments].facts) {
       if (fact.claim != Claim::Follows && fact.claim != Claim::Precedes) continue;
       const Operand* latest = latest_of(fact, steps.first(i + 1), contract);
       if (latest == (fact.claim == Claim::Follows ? nullptr : fact.operands.data())) return &fact;
@@ -93,10 +93,10 @@ bool has_facts(const Contract& contract) {
   return std::ranges::any_of(contract.forms, [](const Form& form) { return !form.facts.empty(); });
 }
 
-const Fact* fact_broken_by(const Value& input, const Domains& domains) {
-  const Fact* broken = call_out_of_turn(input, domains.contract());
+const InputFact* fact_broken_by(const Value& input, const Domains& domains) {
+  const InputFact* broken = call_out_of_turn(input, domains.contract());
   walk_input(input, domains.contract(), [&](const Form& form, const Value& record, std::string_view) {
-    for (const Fact& fact : form.facts) {
+    for (const InputFact& fact : form.facts) {
       if (broken == nullptr && form.is<domain::Record>() && !members_meet(record, fact, form, domains)) broken = &fact;
       if (broken == nullptr && form.is_comparator() && conforming_flags(record.bits, fact) != record.bits)
         broken = &fact;
@@ -107,7 +107,7 @@ const Fact* fact_broken_by(const Value& input, const Domains& domains) {
 
 void conform(Value& input, const Domains& domains) {
   walk_input(input, domains.contract(), [&](const Form& form, Value& value, std::string_view) {
-    for (const Fact& fact : form.facts) {
+    for (const InputFact& fact : form.facts) {
       if (form.is<domain::Record>()) conform_members(value, fact, form, domains);
       if (form.is_comparator()) value.bits = conforming_flags(value.bits, fact);
     }

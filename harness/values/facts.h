@@ -18,13 +18,14 @@ using VisitWithFacts = std::function<void(const Form& form, const Value& value, 
 void for_each_with_facts(const Value& input, const Contract& contract, const VisitWithFacts& visit);
 
 // One that the input can be seen to break without a run; null if there is none.
-const Fact* fact_broken_by(const Value& input, const Domains& domains);
+const InputFact* fact_broken_by(const Value& input, const Domains& domains);
 
 // Changes the input so that it breaks fewer of those. It may then not be accepted.
 void conform(Value& input, const Domains& domains);
 
 // One that casts doubt on the difference between the input's two traces; null if there is none. An Unread fact does if
 // the difference goes away with other values of the arguments that it is about.
-const Fact* fact_against(const Value& input, const Both<Trace>& traces, const InputDomain& inputs, const RunInput& run);
+const InputFact* fact_against(const Value& input, const Both<Trace>& traces, const InputDomain& inputs,
+                              const RunInput& run);
 
 }  // namespace equiv::harness

@@ -25,7 +25,7 @@ bool may_tie(const Value& a, const Value& b) {
 }
 
 // A number near `number` that meets the fact in the place of that operand.
-Number fitted(Number number, const Fact& fact, bool is_first, Number other) {
+Number fitted(Number number, const InputFact& fact, bool is_first, Number other) {
   const Number gap = fact.claim == Claim::Less ? 1 : 0;
   switch (fact.claim) {
     case Claim::Less:
@@ -59,7 +59,7 @@ class Members {
                                          : std::nullopt;
   }
 
-  bool meet(const Fact& fact) const {
+  bool meet(const InputFact& fact) const {
     if (is_about_numbers(fact.claim)) return numbers_meet(fact, [&](const Operand& one) { return evaluate(one); });
     if (fact.claim == Claim::Strides) return evaluate(fact.operands.front()).value_or(1) > 0;
     if (fact.claim == Claim::Total) return distinct(fact).size() == elements_of(fact).size();
@@ -74,7 +74,7 @@ class Members {
     return true;
   }
 
-  void conform_to(const Fact& fact) const {
+  void conform_to(const InputFact& fact) const {
     if (meet(fact)) return;
     if (fact.claim == Claim::Ascending || fact.claim == Claim::Descending) {
       const auto [form, run] = target_of(fact.operands.front());
@@ -126,7 +126,7 @@ class Members {
   }
 
   // A size that its buffer falls short of is kept, since the search may have worked to find it.
-  bool can_be_padded(const Fact& fact) const {
+  bool can_be_padded(const InputFact& fact) const {
     return fact.claim == Claim::AtMost && fact.operands.back().kind == Operand::Kind::Member &&
            target_of(fact.operands.back()).first->points_to(PointerExtent::Guessed) &&
            evaluate(fact.operands.front()) <= kLongestPadded;
@@ -136,7 +136,7 @@ class Members {
     return value.state == State::Present && (form.is<domain::Container>() || form.run()->varies_in_length());
   }
 
-  std::vector<Value> elements_of(const Fact& fact) const {
+  std::vector<Value> elements_of(const InputFact& fact) const {
     const auto [form, run] = target_of(fact.operands.front());
     std::vector<Value> elements;
     if (!is_run(*form) || run->state != State::Present) return elements;
@@ -146,7 +146,7 @@ class Members {
   }
 
   // Less each that is equal to the one before it; or, among pointers, that a comparator may take for any earlier one.
-  std::vector<Value> distinct(const Fact& fact) const {
+  std::vector<Value> distinct(const InputFact& fact) const {
     std::vector<Value> elements = elements_of(fact);
     elements.erase(std::ranges::unique(elements).begin(), elements.end());
     if (elements.empty()) return elements;
@@ -160,7 +160,7 @@ class Members {
     return kept;
   }
 
-  auto comes_before(const Fact& fact) const {
+  auto comes_before(const InputFact& fact) const {
     return [&run = *target_of(fact.operands.front()).first, &contract = domains_.contract(),
             is_ascending = fact.claim == Claim::Ascending](const Value& a, const Value& b) {
       const Form& element = contract[run.element()];
@@ -175,7 +175,7 @@ class Members {
 
 }  // namespace
 
-bool numbers_meet(const Fact& fact, const Evaluate& evaluate) {
+bool numbers_meet(const InputFact& fact, const Evaluate& evaluate) {
   if (!is_about_numbers(fact.claim)) return true;
   const std::optional<Number> a = evaluate(fact.operands.front());
   const std::optional<Number> b = fact.operands.size() > 1 ? evaluate(fact.operands.back()) : a;
@@ -196,11 +196,11 @@ std::optional<Number> evaluate_in(const Value& record, const Operand& operand, c
   return Members(form, record, domains).evaluate(operand);
 }
 
-bool members_meet(const Value& record, const Fact& fact, const Form& form, const Domains& domains) {
+bool members_meet(const Value& record, const InputFact& fact, const Form& form, const Domains& domains) {
   return Members(form, record, domains).meet(fact);
 }
 
-void conform_members(Value& record, const Fact& fact, const Form& form, const Domains& domains) {
+void conform_members(Value& record, const InputFact& fact, const Form& form, const Domains& domains) {
   Members(form, record, domains).conform_to(fact);
 }
 

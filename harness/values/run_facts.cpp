@@ -25,8 +25,8 @@ class RunCheck {
   RunCheck(const Value& input, const Both<Trace>& traces, const InputDomain& inputs, const RunInput& run)
       : input_(input), traces_(traces), inputs_(inputs), contract_(inputs.contract()), run_(run) {}
 
-  const Fact* broken_by_callback() const {
-    const Fact* broken = nullptr;
+  const InputFact* broken_by_callback() const {
+    const InputFact* broken = nullptr;
     for_each_with_facts(input_, contract_, [&](const Form& form, const Value& answers, std::string_view name) {
       if (!form.is<domain::Callback>() || form.is_comparator() ||
           contract_[form.element()].members().front().role != Role::Free)
@@ -38,11 +38,11 @@ class RunCheck {
     return broken;
   }
 
-  const Fact* broken_by_call(const Difference& difference) const {
+  const InputFact* broken_by_call(const Difference& difference) const {
     for (std::size_t step = 0; step <= difference.step; ++step) {
       const Form& frame = contract_[contract_.is_sequence() ? operation_at(step).arguments : contract_.arguments];
-      for (const Fact& fact :
-           traces_.before[step].ending != Ending::Skipped ? std::span(frame.facts) : std::span<const Fact>()) {
+      for (const InputFact& fact :
+           traces_.before[step].ending != Ending::Skipped ? std::span(frame.facts) : std::span<const InputFact>()) {
         if (breaks(fact, frame, step, difference)) return &fact;
       }
     }
@@ -59,8 +59,8 @@ class RunCheck {
     return contract_.is_sequence() ? input.items[kArguments].items[step].items.front() : input.items[kArguments];
   }
 
-  const Fact* broken_by_answers(const Form& form, const Value& answers, std::string_view name,
-                                const Trace& trace) const {
+  const InputFact* broken_by_answers(const Form& form, const Value& answers, std::string_view name,
+                                     const Trace& trace) const {
     std::size_t turn = 0;
     for (const Outcome& outcome : trace) {
       for (const Value& call : outcome.calls.items) {
@@ -73,7 +73,7 @@ class RunCheck {
           if (operand.kind == Operand::Kind::Call) return std::nullopt;
           return number_of(contract_[form.members()[operand.member].form], call.items[operand.member], contract_);
         };
-        for (const Fact& fact : form.facts) {
+        for (const InputFact& fact : form.facts) {
           if (!numbers_meet(fact, evaluate)) return &fact;
         }
       }
@@ -81,7 +81,7 @@ class RunCheck {
     return nullptr;
   }
 
-  bool breaks(const Fact& fact, const Form& frame, std::size_t step, const Difference& difference) const {
+  bool breaks(const InputFact& fact, const Form& frame, std::size_t step, const Difference& difference) const {
     const Outcome& before = traces_.before[difference.step];
     const Outcome& after = traces_.after[difference.step];
     const bool is_rejected = before.rejects_input() || after.rejects_input();
@@ -156,13 +156,13 @@ class RunCheck {
 
 }  // namespace
 
-const Fact* fact_against(const Value& input, const Both<Trace>& traces, const InputDomain& inputs,
-                         const RunInput& run) {
+const InputFact* fact_against(const Value& input, const Both<Trace>& traces, const InputDomain& inputs,
+                              const RunInput& run) {
   const std::optional<Difference> difference = first_difference(traces);
   if (!difference || !has_facts(inputs.contract())) return nullptr;
-  if (const Fact* broken = fact_broken_by(input, inputs.parts())) return broken;
+  if (const InputFact* broken = fact_broken_by(input, inputs.parts())) return broken;
   const RunCheck check(input, traces, inputs, run);
-  const Fact* broken = check.broken_by_callback();
+  const InputFact* broken = check.broken_by_callback();
   return broken != nullptr ? broken : check.broken_by_call(*difference);
 }
 

@@ -1,4 +1,4 @@
-// The inputs around a witness as a product of axes (core/model/axis.h), to be gone through or sampled evenly. The
+// The inputs around a witness as a product of axes (core/model/input_axis.h), to be gone through or sampled evenly. The
 // fuzzer's mutations are anything but even, so nothing here shares them.
 //
 // There is no such space where an input has no natural size: a sequence, a container, a string of any length.
@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/model/axis.h"
+#include "core/model/input_axis.h"
 #include "harness/values/input.h"
 
 namespace equiv::harness {

@@ -15,7 +15,7 @@ IncludeGuardCheck::IncludeGuardCheck(std::string_view header) {
   const std::vector<Token> tokens = tokens_of(header);
   int depth = 0;
   Token::Kind previous = Token::Kind::Other;
-  for (const Piece& piece : pieces_of(tokens)) {
+  for (const DirectiveOrToken& piece : pieces_of(tokens)) {
     const Token& first = piece.tokens.front();
     Words words;
     for (const Token& token : piece.tokens) {

@@ -13,7 +13,7 @@
 namespace equiv::probe {
 namespace {
 
-using Level = Origin::Level;
+using Level = PointerOrigin::Level;
 
 bool is_virtual(const clang::FunctionDecl& function) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
@@ -75,7 +75,7 @@ PointerUse& CallReader::use_of(const PointerSource& source) {
                               : definition_.field_uses[source.field];
 }
 
-void CallReader::add(const Origin& origin, const PointerUse& use) {
+void CallReader::add(const PointerOrigin& origin, const PointerUse& use) {
   PointerUse seen = origin.level == Level::Itself ? use : use.after_shift();
   // On a pointer to a pointer, a bound would be taken for the number of pointers.
   if (origin.level == Level::BehindReference) seen.bounded_by = use.bounded_by;
@@ -95,7 +95,7 @@ void CallReader::bound(const Origins& origins, const Bounds& bounds) {
 // The origins of a pointer that may be `this`.
 Origins CallReader::with_receiver(const Expr* pointer) const {
   const bool is_receiver = isa<clang::CXXThisExpr>(pointer->IgnoreParenCasts()) && first_position_in(function_) > 0;
-  return is_receiver ? Origins{{Origin(), false}} : origins_.of(pointer);
+  return is_receiver ? Origins{{PointerOrigin(), false}} : origins_.of(pointer);
 }
 
 void CallReader::note_comparison(const Expr* left, const Expr* right, bool is_equality) {
@@ -140,7 +140,9 @@ void CallReader::note_move(const Call& call) {
   if (call.callee == nullptr || call.arguments.size() != 3 ||
       !is_listed(call.callee->getNameAsString(), "memmove wmemmove __builtin_memmove"))
     return;
-  const auto is_parameter = [](const Origin& one) { return one.level == Level::Itself && one.source.field.empty(); };
+  const auto is_parameter = [](const PointerOrigin& one) {
+    return one.level == Level::Itself && one.source.field.empty();
+  };
   for (const auto& [target, target_is_shifted] : origins_.of(call.arguments[0])) {
     for (const auto& [source, source_is_shifted] : origins_.of(call.arguments[1])) {
       if (target == source || !is_parameter(target) || !is_parameter(source)) continue;

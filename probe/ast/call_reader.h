@@ -22,7 +22,7 @@ class CallReader {
   bool note_if_call(const clang::Stmt& statement);
 
   PointerUse& use_of(const PointerSource& source);
-  void add(const Origin& origin, const PointerUse& use);
+  void add(const PointerOrigin& origin, const PointerUse& use);
   void mark(const Origins& origins, Use use);
   void bound(const Origins& origins, const Bounds& bounds);
   Origins with_receiver(const Expr* pointer) const;

@@ -11,7 +11,7 @@ namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using Level = Origin::Level;
+using Level = PointerOrigin::Level;
 
 Origins shifted(Origins origins) {
   for (auto& [source, is_shifted] : origins) is_shifted = true;
@@ -153,7 +153,7 @@ Origins OriginTracer::of(const Expr* pointer) const {
   if (const auto* member = dyn_cast<clang::MemberExpr>(pointer)) {
     const auto* field = dyn_cast<clang::FieldDecl>(member->getMemberDecl());
     if (field != nullptr)
-      return {{Origin{{.field = tag_name(*field->getParent()) + '.' + field->getNameAsString()}}, false}};
+      return {{PointerOrigin{{.field = tag_name(*field->getParent()) + '.' + field->getNameAsString()}}, false}};
   }
   if (const auto operation = as_unary(*pointer)) {
     if (operation->opcode == clang::UO_AddrOf) return shifted(behind(operation->operand, /*whole=*/true));

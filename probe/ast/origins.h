@@ -14,17 +14,17 @@
 
 namespace equiv::probe {
 
-struct Origin {
+struct PointerOrigin {
   enum class Level { Itself, BehindReference, BehindPointer };  // the last two are cursors
 
   PointerSource source;
   Level level = Level::Itself;
 
-  auto operator<=>(const Origin&) const = default;
+  auto operator<=>(const PointerOrigin&) const = default;
 };
 
 // Each origin, and whether the pointer may have moved since it was copied from there.
-using Origins = std::map<Origin, bool>;
+using Origins = std::map<PointerOrigin, bool>;
 
 // An operator of the language, or an iterator's stand-in for one.
 struct UnaryOperation {

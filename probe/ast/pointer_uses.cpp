@@ -14,7 +14,7 @@ namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using Level = Origin::Level;
+using Level = PointerOrigin::Level;
 
 const Expr* condition_of(const clang::Stmt& statement) {
   if (const auto* branch = dyn_cast<clang::IfStmt>(&statement)) return branch->getCond();

@@ -17,9 +17,9 @@ namespace {
 
 using clang::Expr;
 using clang::Stmt;
+using ir::MemoryPlace;
 using ir::Operand;
-using ir::Place;
-using Kind = Place::Kind;
+using Kind = MemoryPlace::Kind;
 
 // What an expression reads or writes, apart from what its operands do.
 struct Use {
@@ -143,9 +143,9 @@ class Reader {
   }
 
   void note(std::string what, llvm::ArrayRef<Operand> operands, std::size_t earlier) {
-    std::set<Place> written;
+    std::set<MemoryPlace> written;
     for (const Operand& operand : operands) {
-      for (const ir::Access& access : operand.accesses) {
+      for (const ir::MemoryAccess& access : operand.accesses) {
         if (access.is_write) written.insert(access.place);
       }
     }
@@ -156,7 +156,7 @@ class Reader {
       return llvm::is_contained(callees.drop_front(earlier), callee);
     });
     for (Operand operand : operands) {
-      std::erase_if(operand.accesses, [&](const ir::Access& access) {
+      std::erase_if(operand.accesses, [&](const ir::MemoryAccess& access) {
         return access.place.kind == Kind::Local && !written.contains(access.place);
       });
       if (!operand.accesses.empty() || !operand.calls.empty()) expression.operands.push_back(std::move(operand));
@@ -169,14 +169,14 @@ class Reader {
     if (isa<clang::CXXThrowExpr>(statement)) effects.accesses.insert({{Kind::Exception}, true});
     if (isa<clang::AtomicExpr, clang::AsmStmt>(statement)) effects.calls.emplace();
     if (const auto* call = dyn_cast<clang::CallExpr>(&statement)) {
-      std::vector<Place> arguments;
+      std::vector<MemoryPlace> arguments;
       const auto* method = dyn_cast<clang::CXXMemberCallExpr>(call);
       if (const Expr* object = method != nullptr ? method->getImplicitObjectArgument() : nullptr)
         arguments.push_back(target_of(*object));
       for (const Expr* argument : call->arguments()) arguments.push_back(target_of(*argument));
       add_call(call->getDirectCallee(), std::move(arguments), effects);
     } else if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(&statement)) {
-      std::vector<Place> arguments{{Kind::Owned}};
+      std::vector<MemoryPlace> arguments{{Kind::Owned}};
       for (const Expr* argument : construction->arguments()) arguments.push_back(target_of(*argument));
       add_call(construction->getConstructor(), std::move(arguments), effects);
     } else if (const auto* temporary = dyn_cast<clang::CXXBindTemporaryExpr>(&statement)) {
@@ -188,7 +188,7 @@ class Reader {
   void add_use(const Use& use, Operand& effects) {
     const clang::QualType type = use.object->getType();
     if (type.isVolatileQualified() || type->isAtomicType()) effects.accesses.insert({{Kind::World}, true});
-    ir::Access access{.place = place_of(*use.object), .is_write = use.is_write};
+    ir::MemoryAccess access{.place = place_of(*use.object), .is_write = use.is_write};
     if (type->isScalarType() && !use.object->refersToBitField()) {
       access.size = context_.ast.getTypeSizeInChars(type).getQuantity();
       const auto* member = dyn_cast<clang::MemberExpr>(use.object->IgnoreParens());
@@ -199,7 +199,7 @@ class Reader {
     if (access.place.is_reachable_by_others()) effects.accesses.insert(access);
   }
 
-  void add_call(const clang::FunctionDecl* callee, std::vector<Place> arguments, Operand& effects) {
+  void add_call(const clang::FunctionDecl* callee, std::vector<MemoryPlace> arguments, Operand& effects) {
     const auto* method = dyn_cast_or_null<clang::CXXMethodDecl>(callee);
     if (const std::optional<std::uint32_t> index = callee != nullptr ? index_of(*callee) : std::nullopt) {
       effects.calls.insert({index, std::move(arguments)});
@@ -223,16 +223,16 @@ class Reader {
   }
 
   // What an argument lets the callee reach.
-  Place target_of(const Expr& argument) {
+  MemoryPlace target_of(const Expr& argument) {
     if (argument.isGLValue()) return place_of(argument);
     if (argument.getType()->isArithmeticType() || owns_its_memory(argument.getType())) return {Kind::Owned};
     const Expr& bare = *argument.IgnoreParenCasts();
     if (bare.getType()->isArrayType()) return place_of(bare);
     const Expr* object = operand_of(clang::UO_AddrOf, &bare);
-    return object != nullptr ? place_of(*object) : Place();
+    return object != nullptr ? place_of(*object) : MemoryPlace();
   }
 
-  Place place_of(const Expr& object) {
+  MemoryPlace place_of(const Expr& object) {
     const Expr& whole = whole_of(object);
     if (isa<clang::StringLiteral, clang::PredefinedExpr>(whole)) return {Kind::Owned};
     if (isa<clang::MaterializeTemporaryExpr, clang::CompoundLiteralExpr>(whole))
@@ -246,7 +246,7 @@ class Reader {
       return {is_shared ? Kind::SharedLocal : Kind::Local, locals_.insert(variable)};
     }
     const std::optional<std::uint32_t> index = index_of(*variable);
-    return index ? Place{Kind::Global, *index} : Place{Kind::Temporary};
+    return index ? MemoryPlace{Kind::Global, *index} : MemoryPlace{Kind::Temporary};
   }
 
   const Context& context_;

@@ -10,7 +10,7 @@
 #include "core/system/snapshot.h"
 #include "probe/build/build.h"
 #include "probe/build/compiler_call.h"
-#include "probe/build/places.h"
+#include "probe/build/path_mapper.h"
 
 namespace equiv::probe {
 
@@ -28,7 +28,7 @@ struct LinkStep {
 
 struct BuildAccount {
   BuildSystem system = BuildSystem::Layout;
-  Places places;
+  PathMapper places;
   std::vector<CompilerCall> calls;
   std::vector<LinkStep> links;
   std::set<fs::path> installed;  // absolute: files and folders

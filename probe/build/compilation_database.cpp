@@ -80,10 +80,10 @@ class DatabaseReader {
         if (files_.entries.contains(file.substr(slash + 1))) ++votes[slash == 0 ? "/" : file.substr(0, slash)];
       }
     }
-    if (votes.empty()) throw Blocked(Reason::BuildUnreadable, "it names none of the project's sources");
+    if (votes.empty()) throw ObstacleError(Reason::BuildUnreadable, "it names none of the project's sources");
     const auto most = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
     const fs::path root = votes.contains(home) ? home : fs::path(most->first);
-    Places& places = account_.places;
+    PathMapper& places = account_.places;
     places.add(root, ".");
     places.add(home, ".");
     std::error_code absent;
@@ -207,10 +207,10 @@ Build read_compile_commands(const Snapshot& files, const ToolRequest& request) {
     return DatabaseReader(files, request.checkout).read(database);
   } catch (const MalformedDatabase& error) {
     throw SetupError(printable(fmt::format("{}: {}; make it again, or remove it", database.string(), error.what())));
-  } catch (const Blocked& error) {
+  } catch (const ObstacleError& error) {
     const std::string message = printable(fmt::format("{}: {}", database.string(), error.what()));
     if (!request.compile_commands.empty()) throw SetupError(message);
-    throw Blocked(Reason::BuildUnreadable, message);
+    throw ObstacleError(Reason::BuildUnreadable, message);
   }
 }
 

@@ -6,7 +6,7 @@
 #include "core/model/text.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
-#include "probe/build/places.h"
+#include "probe/build/path_mapper.h"
 
 namespace equiv::probe {
 namespace {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
-#include "probe/build/places.h"
+#include "probe/build/path_mapper.h"
 
 namespace equiv::probe {
 namespace {

@@ -88,9 +88,9 @@ std::string outline_of(BuildSystem system, const Snapshot& files, const BuildReq
 Build read_afresh(BuildSystem system, const Snapshot& files, const ToolRequest& request) try {
   return system == BuildSystem::Layout ? Build() : row_of(system).read(files, request);
 } catch (const nlohmann::json::exception&) {
-  throw Blocked(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
+  throw ObstacleError(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
 } catch (const fs::filesystem_error& error) {
-  throw Blocked(Reason::BuildUnreadable, "the build's files cannot be read: " + error.code().message());
+  throw ObstacleError(Reason::BuildUnreadable, "the build's files cannot be read: " + error.code().message());
 }
 
 // As MessagePack, since paths and headers need not be UTF-8.
@@ -128,7 +128,7 @@ Build BuildReader::read(BuildSystem system, const Snapshot& files, const BuildRe
   const std::string outline = outline_of(system, files, request);
   Answer answer = first_answers_.get(outline, [&] { return ask(system, files, request, outline); });
   if (answer.key != key_of(outline, files, answer.opened)) answer = ask(system, files, request, outline);
-  if (answer.failure) throw Blocked(answer.failure->reason, answer.failure->detail, answer.failure->remedy);
+  if (answer.failure) throw ObstacleError(answer.failure->reason, answer.failure->detail, answer.failure->remedy);
   return std::move(answer.build);
 }
 
@@ -149,7 +149,7 @@ BuildReader::Answer BuildReader::ask(BuildSystem system, const Snapshot& files, 
   OpenWatcher watcher;
   try {
     answer.build = read_afresh(system, files, {request, folder->path(), &watcher});
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     answer.failure = blocked.obstacle();
   }
   std::optional<std::set<std::string>> opened = watcher.stop();

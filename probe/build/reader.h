@@ -38,8 +38,8 @@ class BuildReader {
   explicit BuildReader(const Cache& cache) : cache_(cache) {}
 
   // `files` has no links. Safe to call from several threads. What a tool said is cached if it succeeded.
-  // Throws Blocked with the tool's first error if it fails, is not installed, or has no sandbox while one is wanted;
-  // and a SetupError if a compile_commands.json is damaged, or is the user's choice and cannot be used.
+  // Throws ObstacleError with the tool's first error if it fails, is not installed, or has no sandbox while one is
+  // wanted; and a SetupError if a compile_commands.json is damaged, or is the user's choice and cannot be used.
   Build read(BuildSystem system, const Snapshot& files, const BuildRequest& request);
 
  private:

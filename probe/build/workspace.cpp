@@ -24,7 +24,7 @@ constexpr time_t kEpoch = 946'684'800;  // the start of 2000, as __DATE__ is pin
 fs::path find_tool(BuildSystem system, const BuildRequest& request) {
   const std::string_view name = name_of(system == BuildSystem::Autotools ? BuildSystem::Make : system);
   const std::optional<fs::path> tool = toolchain::find_program(name);
-  if (!tool) throw Blocked(Reason::BuildUnreadable, fmt::format("{} is not installed", name));
+  if (!tool) throw ObstacleError(Reason::BuildUnreadable, fmt::format("{} is not installed", name));
   if (const auto missing = request.uses_sandbox ? missing_sandbox_feature() : std::nullopt)
     throw SetupError(fmt::format("{} needs the sandbox, and this kernel has no {}; {}", name, *missing,
                                  advice_for(Reason::NoSandbox)));
@@ -264,7 +264,7 @@ void Workspace::fail(std::string_view error) const {
     if (error.find(folder) != std::string_view::npos)
       message += "; get the submodule with: git submodule update --init " + folder;
   }
-  throw Blocked(Reason::BuildUnreadable, printable(message));
+  throw ObstacleError(Reason::BuildUnreadable, printable(message));
 }
 
 }  // namespace equiv::probe

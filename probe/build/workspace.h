@@ -22,7 +22,7 @@ struct ToolRequest : BuildRequest {
 
 class Workspace {
  public:
-  // Throws Blocked if the system's tool is not installed, or the sandbox is wanted and missing.
+  // Throws ObstacleError if the system's tool is not installed, or the sandbox is wanted and missing.
   Workspace(BuildSystem system, const Snapshot& files, const ToolRequest& request);
 
   const fs::path& tool() const { return tool_; }
@@ -30,7 +30,7 @@ class Workspace {
   fs::path source() const { return root_ / "source"; }
   fs::path build() const { return root_ / "build"; }
 
-  // Throws Blocked if it runs out of time or memory.
+  // Throws ObstacleError if it runs out of time or memory.
   ProcessResult run(const Flags& arguments, const fs::path& directory) const;
 
   // For a step that the build can be read without: it gets little time, and may fail.
@@ -62,7 +62,7 @@ class Workspace {
   const ToolRequest& request_;
   fs::path tool_;
   fs::path root_;
-  Places places_;
+  PathMapper places_;
   Command command_;                            // what all runs share
   std::map<std::string, std::string> stamps_;  // of the copy's code, before any tool ran
   std::vector<std::string> absent_submodules_;

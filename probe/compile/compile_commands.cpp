@@ -71,7 +71,7 @@ Flags flags_in_language(const Flags& flags, Language language) {
   return kept;
 }
 
-CompileCommands::CompileCommands(const Tree& tree, Setup setup, std::map<std::string, std::string> former_paths)
+CompileCommands::CompileCommands(const Tree& tree, CompileSetup setup, std::map<std::string, std::string> former_paths)
     : tree_(tree), setup_(std::move(setup)), former_paths_(std::move(former_paths)), includes_(tree) {
   std::map<std::pair<std::string_view, Language>, std::size_t> times_met;
   for (const Compilation& compilation : setup_.build.compilations) {

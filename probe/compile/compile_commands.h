@@ -32,12 +32,12 @@ struct CompileCommand {
 class CompileCommands {
  public:
   // The tree must outlive it. `former_paths` gives the other version's name for each source that was renamed.
-  CompileCommands(const Tree& tree, Setup setup, std::map<std::string, std::string> former_paths = {});
+  CompileCommands(const Tree& tree, CompileSetup setup, std::map<std::string, std::string> former_paths = {});
   CompileCommands(const CompileCommands&) = delete;
   CompileCommands& operator=(const CompileCommands&) = delete;
 
   const Tree& tree() const { return tree_; }
-  const Setup& setup() const { return setup_; }
+  const CompileSetup& setup() const { return setup_; }
 
   bool has_cxx() const { return has_cxx_; }
 
@@ -70,7 +70,7 @@ class CompileCommands {
   std::optional<Obstacle> doubt_about(const std::string& path, const std::set<std::string>& sources) const;
 
   const Tree& tree_;
-  Setup setup_;
+  CompileSetup setup_;
   std::map<std::string, std::string> former_paths_;
   IncludeFinder includes_;
   std::map<std::string, const Compilation*> compilations_;          // by source

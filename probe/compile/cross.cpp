@@ -144,7 +144,7 @@ std::optional<std::map<std::string, std::string>> portable_text_of(const Unit& u
 std::shared_ptr<const UnitIndex> compile_for_target(const Unit& unit, const CompileCommands& commands,
                                                     Indexer& indexer) {
   if (!unit.doubt || unit.doubt->reason != Reason::UnsupportedFlag || unit.language != Language::C) return nullptr;
-  const Setup& setup = commands.setup();
+  const CompileSetup& setup = commands.setup();
   std::set<Flags> ways;
   for (const Compilation& compilation : setup.build.compilations) {
     if (compilation.source == unit.path) ways.insert(compilation.unkept);

@@ -35,7 +35,7 @@ bool Loader::load_missing() {
 bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure) {
   Paths files;
   for (const std::string& symbol : symbols) {
-    const Spelling spelling = spelling_of(symbol);
+    const SymbolSpelling spelling = spelling_of(symbol);
     if (to_be_sure) {
       files.merge(users_of(spelling.word, /*is_called_unnamed=*/false));
       continue;

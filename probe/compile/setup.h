@@ -31,7 +31,7 @@ struct UnreadBuild {
   bool operator==(const UnreadBuild&) const = default;
 };
 
-struct Setup {
+struct CompileSetup {
   Build build;
   std::size_t variant = 0;  // which compilation is taken, of a source that has several
   StatedFlags stated;
@@ -42,7 +42,7 @@ struct Setup {
   std::vector<TemplateId> instantiations;  // that the user asks for
   std::vector<std::string> entry_points;   // patterns for the functions that the user says are
 
-  bool operator==(const Setup&) const = default;
+  bool operator==(const CompileSetup&) const = default;
 };
 
 }  // namespace equiv::probe

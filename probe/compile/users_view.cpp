@@ -75,7 +75,7 @@ bool keeps_its_unit(const std::string& header, const CompileCommands& commands, 
 
 }  // namespace
 
-bool drop_private_flags(const Setup& setup, Flags& flags) {
+bool drop_private_flags(const CompileSetup& setup, Flags& flags) {
   std::set<std::string_view> own;
   // Each setting of NDEBUG has an analysis of its own.
   std::set<std::string_view> shared{"-DNDEBUG"};

@@ -11,7 +11,7 @@
 namespace equiv::probe {
 
 // Drops the definitions and forced includes that the build keeps to its own sources. Returns whether there were any.
-bool drop_private_flags(const Setup& setup, Flags& flags);
+bool drop_private_flags(const CompileSetup& setup, Flags& flags);
 
 // Makes a unit of the header as its users compile it, if it is whole by itself and no loaded unit has the same code
 // for it. Returns whether it did.

@@ -127,7 +127,7 @@ Paths possible_rivals(const Both<const Graph*>& graphs, const IdentifierIndex& i
         llvm::copy(definers_of(word_of(*record)), std::inserter(rivals, rivals.end()));
       continue;
     }
-    const Spelling spelling = spelling_of(node.symbol->name);
+    const SymbolSpelling spelling = spelling_of(node.symbol->name);
     for (const std::string& file : definers_of(spelling.word)) {
       if (file != node.definition->function.file &&
           (spelling.scope.empty() || definers_of(spelling.scope).contains(file)))

@@ -131,7 +131,7 @@ struct Needs {
       const bool is_method = node->definition != nullptr && node->definition->function.kind == Function::Kind::Method;
       if ((linkage == Linkage::Private && !is_method) || (node->definition == nullptr && linkage == Linkage::Inline))
         continue;
-      const Spelling spelling = spelling_of(node->symbol->name);
+      const SymbolSpelling spelling = spelling_of(node->symbol->name);
       users[spelling.word] |= may_be_called_unnamed(*node);
       // Its symbol may be a label of the source's choosing.
       if (node->definition != nullptr && spelling.word != "operator")

@@ -174,7 +174,7 @@ TEST_P(Scope, Compiles) {
   };
   const probe::Tree before(snapshot_of(write(Side::Old)), {}, {});
   const probe::Tree after(snapshot_of(write(Side::New)), {}, {});
-  probe::Setup setup{.stated = {.common = GetParam().flags}};
+  probe::CompileSetup setup{.stated = {.common = GetParam().flags}};
   for (const std::string& source : GetParam().built) {
     setup.build.system = probe::BuildSystem::CMake;
     setup.build.compilations.push_back({.source = source, .role = probe::Role::Library});

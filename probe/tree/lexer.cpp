@@ -95,8 +95,8 @@ std::size_t directive_length(std::span<const Token> tokens) {
   return std::ranges::find_if(tokens, is_beyond) - tokens.begin();
 }
 
-std::vector<Piece> pieces_of(std::span<const Token> tokens) {
-  std::vector<Piece> pieces;
+std::vector<DirectiveOrToken> pieces_of(std::span<const Token> tokens) {
+  std::vector<DirectiveOrToken> pieces;
   for (; !tokens.empty(); tokens = tokens.subspan(pieces.back().tokens.size())) {
     const std::size_t length = tokens.front().text == "#" ? directive_length(tokens) : 1;
     pieces.push_back({tokens.first(length), length > 1 ? tokens[1].text : ""});

@@ -33,12 +33,12 @@ bool have_same_code(std::string_view one, std::string_view another);
 std::size_t directive_length(std::span<const Token> tokens);
 
 // A whole directive, or one token outside any.
-struct Piece {
+struct DirectiveOrToken {
   std::span<const Token> tokens;
   std::string_view directive;  // such as "define"; or empty
 };
 
-std::vector<Piece> pieces_of(std::span<const Token> tokens);
+std::vector<DirectiveOrToken> pieces_of(std::span<const Token> tokens);
 
 // With a token for each gap that bears on meaning: the one in `a + ++b`, the one in `#define N (1)`, and the end of a
 // directive.

@@ -7,7 +7,7 @@
 
 namespace equiv::probe {
 
-Spelling spelling_of(const std::string& symbol) {
+SymbolSpelling spelling_of(const std::string& symbol) {
   // A label that the source gives a function is marked so.
   if (!symbol.starts_with("_Z")) return {.word = symbol.substr(symbol.starts_with('\1') ? 1 : 0)};
   // As in "int net::Url<char>::parse[abi:cxx11]<int>(int)", or "vtable for net::Url".
@@ -15,7 +15,7 @@ Spelling spelling_of(const std::string& symbol) {
   constexpr std::string_view kUnnamed = "(anonymous namespace)::";
   for (std::size_t at = name.find(kUnnamed); at != std::string::npos; at = name.find(kUnnamed))
     name.erase(at, kUnnamed.size());
-  Spelling spelling{.is_cxx = true};
+  SymbolSpelling spelling{.is_cxx = true};
   int depth = 0;
   bool is_qualified = false;
   for (const Token& token : tokens_of(name)) {

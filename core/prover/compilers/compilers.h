@@ -9,21 +9,22 @@
 
 namespace equiv::prover {
 
-// order.cpp: throws Blocked unless both versions leave the same conflicts to the order of evaluation. Returns the names
-// of the callees whose order plainly matters in both, since they change a variable that another operand names, or are
-// called by two operands. A proof must not look into them.
+// order.cpp: throws ObstacleError unless both versions leave the same conflicts to the order of evaluation. Returns the
+// names of the callees whose order plainly matters in both, since they change a variable that another operand names, or
+// are called by two operands. A proof must not look into them.
 std::set<std::string> require_same_order(const Both<LinkedModule>& programs, const Deadline& deadline);
 
-// promises.cpp: the first promise to the optimiser that is new, in words that complete "not proved: ...". The programs
-// must be as they were loaded.
+// optimiser_assumptions.cpp: the first promise to the optimiser that is new, in words that complete "not proved: ...".
+// The programs must be as they were loaded.
 std::optional<std::string> new_promise(const Both<LinkedModule>& programs);
 
 // settings.cpp
-// Throws Blocked unless each function whose source another build reads otherwise is in both versions, word for word.
+// Throws ObstacleError unless each function whose source another build reads otherwise is in both versions, word for
+// word.
 void require_same_readings(const Both<LinkedModule>& programs);
 
-// Throws Blocked if an edit changes a setting that the IR hides, or the operations under one. `has_same_operations`
-// says that the versions are the same code once normalised.
+// Throws ObstacleError if an edit changes a setting that the IR hides, or the operations under one.
+// `has_same_operations` says that the versions are the same code once normalised.
 void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
                              bool has_same_operations);
 

@@ -12,11 +12,11 @@
 namespace equiv::prover {
 namespace {
 
-using ir::Access;
-using ir::Place;
+using ir::MemoryAccess;
+using ir::MemoryPlace;
 using llvm::dyn_cast;
 using llvm::isa;
-using Kind = Place::Kind;
+using Kind = MemoryPlace::Kind;
 using Places = MemoryEffects::Places;
 using Summary = MemoryEffects::Summary;
 
@@ -35,7 +35,7 @@ constexpr std::string_view kCopyOnlyText = "_ZNSt11char_traits*";
 constexpr std::string_view kUseTheWorld = "exit _exit rand random srand time clock clock_gettime gettimeofday";
 
 const Summary kAnything{.accesses = {{{Kind::Anywhere}, true}, {{Kind::World}, true}, {{Kind::ErrorNumber}, false}},
-                        .result = {Place()}};
+                        .result = {MemoryPlace()}};
 
 bool uses_a_stream(llvm::StringRef name) {
   return libc::may_print(name) ||
@@ -86,7 +86,9 @@ std::optional<std::uint32_t> offset_of_field(const llvm::Value& pointer, const l
       llvm::cast<llvm::ConstantInt>(address->getOperand(2))->getZExtValue());
 }
 
-bool is_of_argument(const Place& place) { return place.kind == Kind::Argument || place.kind == Kind::BeyondArgument; }
+bool is_of_argument(const MemoryPlace& place) {
+  return place.kind == Kind::Argument || place.kind == Kind::BeyondArgument;
+}
 
 }  // namespace
 
@@ -126,7 +128,7 @@ class MemoryEffects::Analysis {
     } else if (isa<llvm::AllocaInst>(instruction)) {
       grow(targets_[&instruction], {temporary(instruction)});
     } else if (isa<llvm::IntToPtrInst, llvm::VAArgInst>(instruction)) {
-      grow(targets_[&instruction], {Place()});
+      grow(targets_[&instruction], {MemoryPlace()});
     } else if (instruction.getType()->isPointerTy() || instruction.getType()->isAggregateType()) {
       for (const llvm::Value* operand : instruction.operand_values())
         grow(targets_[&instruction], targets_of(*operand));
@@ -151,7 +153,7 @@ class MemoryEffects::Analysis {
     }
     effects_.callers_[site.getCalledFunction()].insert(&function_);
     const Summary& callee = effects_.so_far(site.getCalledFunction());
-    for (const Access& theirs : callee.accesses) add(theirs, in_own_terms({theirs.place}, site));
+    for (const MemoryAccess& theirs : callee.accesses) add(theirs, in_own_terms({theirs.place}, site));
     for (const auto& [position, targets] : callee.stored)
       store(in_own_terms({{Kind::Argument, position}}, site), in_own_terms(targets, site));
     Places result = in_own_terms(callee.result, site);
@@ -161,7 +163,7 @@ class MemoryEffects::Analysis {
 
   Places in_own_terms(const Places& places, const llvm::CallBase& site) {
     Places own;
-    for (const Place& place : places) {
+    for (const MemoryPlace& place : places) {
       if (!is_of_argument(place)) {
         own.insert(place);
         continue;
@@ -186,13 +188,13 @@ class MemoryEffects::Analysis {
     if (!isa<llvm::Constant>(value)) return targets_[&value];
     if (const auto* global = dyn_cast<llvm::GlobalValue>(value.stripInBoundsOffsets()))
       return {effects_.place_of(*global)};
-    return isa<llvm::ConstantData>(value) ? Places() : Places{Place()};
+    return isa<llvm::ConstantData>(value) ? Places() : Places{MemoryPlace()};
   }
 
   // Where the pointers that lie in these places may lead.
   Places held_in(const Places& holders) {
     Places targets;
-    for (const Place& holder : holders) {
+    for (const MemoryPlace& holder : holders) {
       if (is_of_argument(holder)) targets.insert({Kind::BeyondArgument, holder.index});
       if (!is_of_argument(holder) && !is_own(holder)) targets.emplace();
       const Places& stored = contents_[key_of(holder)];
@@ -212,14 +214,14 @@ class MemoryEffects::Analysis {
   Places seen_by_caller(const Places& places) {
     Places own;
     Places seen;
-    for (const Place& place : places) (is_own(place) ? own : seen).insert(place);
+    for (const MemoryPlace& place : places) (is_own(place) ? own : seen).insert(place);
     seen.merge(with_all_held(std::move(own)));
     std::erase_if(seen, is_own);
     return seen;
   }
 
   void store(const Places& holders, const Places& targets) {
-    for (const Place& holder : holders) {
+    for (const MemoryPlace& holder : holders) {
       if (is_own(holder) || is_of_argument(holder)) grow(contents_[key_of(holder)], targets);
     }
   }
@@ -233,29 +235,29 @@ class MemoryEffects::Analysis {
         targets_of(pointer));
   }
 
-  void add(Access access, const Places& places) {
-    for (const Place& place : places) {
+  void add(MemoryAccess access, const Places& places) {
+    for (const MemoryPlace& place : places) {
       access.place = place;
       if (place.is_reachable_by_others()) summary_.accesses.insert(access);
     }
   }
 
   void grow(Places& places, const Places& more) {
-    for (const Place& place : more) has_grown_ |= places.insert(place).second;
+    for (const MemoryPlace& place : more) has_grown_ |= places.insert(place).second;
   }
 
-  Place temporary(const llvm::Value& value) { return {Kind::Temporary, temporaries_.insert(&value)}; }
+  MemoryPlace temporary(const llvm::Value& value) { return {Kind::Temporary, temporaries_.insert(&value)}; }
   // A constant is a temporary too, with no number.
-  static bool is_own(const Place& place) { return place.kind == Kind::Temporary && place.index != 0; }
-  static Place key_of(const Place& holder) {
-    return is_of_argument(holder) ? Place{Kind::Argument, holder.index} : holder;
+  static bool is_own(const MemoryPlace& place) { return place.kind == Kind::Temporary && place.index != 0; }
+  static MemoryPlace key_of(const MemoryPlace& holder) {
+    return is_of_argument(holder) ? MemoryPlace{Kind::Argument, holder.index} : holder;
   }
 
   const llvm::Function& function_;
   MemoryEffects& effects_;
   Summary summary_;
   std::map<const llvm::Value*, Places> targets_;
-  std::map<Place, Places> contents_;
+  std::map<MemoryPlace, Places> contents_;
   llvm::UniqueVector<const llvm::Value*> temporaries_;
   bool has_grown_ = true;
 };
@@ -288,10 +290,10 @@ const Summary& MemoryEffects::so_far(const llvm::Function* function) {
   return entry->second;
 }
 
-Place MemoryEffects::place_of(const llvm::GlobalValue& global) {
+MemoryPlace MemoryEffects::place_of(const llvm::GlobalValue& global) {
   const auto* variable = dyn_cast<llvm::GlobalVariable>(&global);
-  return variable == nullptr || variable->isConstant() ? Place{Kind::Temporary}
-                                                       : Place{Kind::Global, globals_.insert(&global)};
+  return variable == nullptr || variable->isConstant() ? MemoryPlace{Kind::Temporary}
+                                                       : MemoryPlace{Kind::Global, globals_.insert(&global)};
 }
 
 }  // namespace equiv::prover

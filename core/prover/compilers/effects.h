@@ -14,11 +14,11 @@ namespace equiv::prover {
 
 class MemoryEffects {
  public:
-  using Places = std::set<ir::Place>;
+  using Places = std::set<ir::MemoryPlace>;
 
   // In terms of the function's own arguments.
   struct Summary {
-    std::set<ir::Access> accesses;
+    std::set<ir::MemoryAccess> accesses;
     Places result;                           // where the pointer that it returns may lead
     std::map<std::uint32_t, Places> stored;  // by argument: where the pointers that it puts there may lead
 
@@ -27,12 +27,12 @@ class MemoryEffects {
 
   explicit MemoryEffects(Deadline deadline) : deadline_(std::move(deadline)) {}
 
-  // Null stands for a call through a pointer. Throws Blocked when the deadline passes.
+  // Null stands for a call through a pointer. Throws ObstacleError when the deadline passes.
   const Summary& of(const llvm::Function* function);
 
   // A constant counts as a temporary, since no access to it can conflict with another.
-  ir::Place place_of(const llvm::GlobalValue& global);
-  const llvm::GlobalValue& global_at(const ir::Place& place) const { return *globals_[place.index]; }
+  ir::MemoryPlace place_of(const llvm::GlobalValue& global);
+  const llvm::GlobalValue& global_at(const ir::MemoryPlace& place) const { return *globals_[place.index]; }
 
  private:
   class Analysis;

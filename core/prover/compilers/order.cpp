@@ -13,14 +13,14 @@
 namespace equiv::prover {
 namespace {
 
-using ir::Access;
-using ir::Place;
-using Kind = Place::Kind;
+using ir::MemoryAccess;
+using ir::MemoryPlace;
+using Kind = MemoryPlace::Kind;
 
-bool is_any_byte(const Access& access) { return access.size == 1 && !access.offset; }
+bool is_any_byte(const MemoryAccess& access) { return access.size == 1 && !access.offset; }
 
 // Scalars of two sizes are two objects, unless they lie in one variable, or one is reached as a character.
-bool may_overlap(const Access& a, const Access& b) {
+bool may_overlap(const MemoryAccess& a, const MemoryAccess& b) {
   if (!a.place.is_memory() || !b.place.is_memory()) return a.place == b.place;
   const bool are_scalars = a.size != 0 && b.size != 0;
   if (are_scalars && a.offset && b.offset && (*a.offset + a.size <= *b.offset || *b.offset + b.size <= *a.offset))
@@ -30,14 +30,14 @@ bool may_overlap(const Access& a, const Access& b) {
   return !are_scalars || a.size == b.size || is_any_byte(a) || is_any_byte(b);
 }
 
-bool conflict(const Access& a, const Access& b) {
+bool conflict(const MemoryAccess& a, const MemoryAccess& b) {
   // A throw keeps the other operand from being evaluated.
   const bool has_throw = a.place.kind == Kind::Exception || b.place.kind == Kind::Exception;
   return has_throw ? a.is_write && b.is_write : (a.is_write || b.is_write) && may_overlap(a, b);
 }
 
 struct Effect {
-  Access access;
+  MemoryAccess access;
   const llvm::Function* callee = nullptr;  // the one that the operand calls, if the access is not its own
 
   auto operator<=>(const Effect&) const = default;
@@ -99,8 +99,8 @@ class ConflictFinder {
     return causes;
   }
 
-  std::string in_words(const Access& access) const {
-    const Place& place = access.place;
+  std::string in_words(const MemoryAccess& access) const {
+    const MemoryPlace& place = access.place;
     const std::string name = place.kind == Kind::Global ? source_name(effects_.global_at(place))
                              : place.is_memory()        ? "memory"
                                                         : std::to_string(fmt::underlying(place.kind));
@@ -109,34 +109,34 @@ class ConflictFinder {
 
   OperandEffects effects_of(const ir::Operand& operand, const ir::UnsequencedOperands& unordered) {
     OperandEffects effects;
-    const auto add = [&](Access access, const Place& place, const llvm::Function* callee) {
+    const auto add = [&](MemoryAccess access, const MemoryPlace& place, const llvm::Function* callee) {
       access.place = place;
       if (place.is_reachable_by_others()) effects.insert({access, callee});
     };
-    const auto linked = [&](const Place& place) {
+    const auto linked = [&](const MemoryPlace& place) {
       if (place.kind != Kind::Global) return place;
       const llvm::GlobalValue* global = unordered.globals.at(place.index);
-      return global != nullptr ? effects_.place_of(*global) : Place();
+      return global != nullptr ? effects_.place_of(*global) : MemoryPlace();
     };
-    for (const Access& access : operand.accesses) add(access, linked(access.place), nullptr);
+    for (const MemoryAccess& access : operand.accesses) add(access, linked(access.place), nullptr);
     for (const ir::Call& call : operand.calls) {
       const auto* callee =
           call.callee ? llvm::dyn_cast_or_null<llvm::Function>(unordered.globals.at(*call.callee)) : nullptr;
-      for (const Access& access : effects_.of(callee).accesses) {
+      for (const MemoryAccess& access : effects_.of(callee).accesses) {
         const bool is_beyond = access.place.kind == Kind::BeyondArgument;
         if (!is_beyond && access.place.kind != Kind::Argument) {
           add(access, access.place, callee);
           continue;
         }
-        for (const Place& target : targets_of(access.place.index, call, *callee))
-          add(access, is_beyond && target.kind != Kind::Owned ? Place() : linked(target), callee);
+        for (const MemoryPlace& target : targets_of(access.place.index, call, *callee))
+          add(access, is_beyond && target.kind != Kind::Owned ? MemoryPlace() : linked(target), callee);
       }
     }
     return effects;
   }
 
   // What the argument at that position in the IR points to.
-  static std::vector<Place> targets_of(std::size_t position, const ir::Call& call, const llvm::Function& callee) {
+  static std::vector<MemoryPlace> targets_of(std::size_t position, const ir::Call& call, const llvm::Function& callee) {
     const std::size_t hidden = callee.hasStructRetAttr() ? 1 : 0;
     if (position < hidden) return {};
     const std::size_t count = call.arguments.size() + hidden;
@@ -144,7 +144,7 @@ class ConflictFinder {
     if (callee.isVarArg() ? count < callee.arg_size() : count != callee.arg_size()) {
       const bool is_constructed = position == 0 && !call.arguments.empty() && call.arguments[0].kind == Kind::Owned &&
                                   callee.getArg(0)->getName() == "this";
-      return is_constructed ? std::vector<Place>() : std::vector{Place()};
+      return is_constructed ? std::vector<MemoryPlace>() : std::vector{MemoryPlace()};
     }
     const auto rest = llvm::ArrayRef(call.arguments).drop_front(position - hidden);
     return position < callee.arg_size() ? rest.take_front() : rest;

@@ -56,11 +56,11 @@ bool sets_errno_though_pure(const llvm::Function& function) {
 }
 
 void TraceBuilder::record_effect(const llvm::Instruction& instruction, Checkpoint checkpoint,
-                                 llvm::ArrayRef<Word> operands) {
+                                 llvm::ArrayRef<BitValue> operands) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
   const llvm::Function* callee = callee_of(instruction);
   checkpoint.label += ' ' + manner_of(instruction);
-  for (const Word& operand : operands) {
+  for (const BitValue& operand : operands) {
     checkpoint.label += fmt::format(" {}", operand.bits.width());
     checkpoint.values.insert(checkpoint.values.end(), {operand.bits, operand.unset});
   }
@@ -79,9 +79,9 @@ void TraceBuilder::record_effect(const llvm::Instruction& instruction, Checkpoin
   const bool is_set = llvm::isa<llvm::AllocaInst>(instruction) ||
                       (call != nullptr && call->hasRetAttr(llvm::Attribute::NoUndef)) ||
                       (callee != nullptr && callee->isDeclaration() && !instruction.getType()->isAggregateType());
-  Word result = Word::set(uninterpreted("result", width, state.clock));
+  BitValue result = BitValue::set(uninterpreted("result", width, state.clock));
   if (!is_set) result.unset = uninterpreted("unset result", width, state.clock);
-  define(instruction, told.exists() ? Word::set(told) : result);
+  define(instruction, told.exists() ? BitValue::set(told) : result);
 }
 
 // Returns whether the call is one that only says something about the function's own state.
@@ -89,7 +89,7 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
   if (passes::is_use_marker(call)) {
     state.faults.use(value_of(*call.getArgOperand(0)));
   } else if (passes::is_check_marker(call)) {
-    const Word is_ok = value_of(*call.getArgOperand(0));
+    const BitValue is_ok = value_of(*call.getArgOperand(0));
     const SanitizerCheck check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
     if (check.kind->equalsInt(SanitizerCheck::kNullRange)) {
       state.faults.has_passed_null |= ~is_ok.bits & ~state.faults.has_overflowed;
@@ -100,7 +100,7 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
     report_unset();
     if (listener()) listener()->fault(state.condition(), ~is_ok.bits, check.kind);
   } else if (passes::is_unset_marker(call)) {
-    define(call, Word::uninitialised(pool_, width_of(*call.getType(), layout_)));
+    define(call, BitValue::uninitialised(pool_, width_of(*call.getType(), layout_)));
   } else if (call.getIntrinsicID() == llvm::Intrinsic::assume && !call.hasOperandBundles()) {
     state.faults.has_overflowed |= ~value_of(*call.getArgOperand(0)).bits;
   } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap ||
@@ -111,7 +111,7 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
                                   ? private_positions_.find(origin_of(*call.getArgOperand(1)))
                                   : private_positions_.end();
              own != private_positions_.end()) {
-    state.privates[own->second] = {Memory::filled(Word::uninitialised(pool_, 8)),
+    state.privates[own->second] = {Memory::filled(BitValue::uninitialised(pool_, 8)),
                                    pool_.truth(call.getIntrinsicID() == llvm::Intrinsic::lifetime_start)};
   } else {
     return listener() && llvm::isa<llvm::LifetimeIntrinsic>(call);
@@ -119,8 +119,8 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
   return true;
 }
 
-std::optional<Word> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
-  if (std::optional<Word> value = evaluate(call, arguments, state.faults)) {
+std::optional<BitValue> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm::ArrayRef<BitValue> arguments) {
+  if (std::optional<BitValue> value = evaluate(call, arguments, state.faults)) {
     // A listener hears of the sanitizer's check for a count of the zeros in zero.
     if (listener() && call.getType()->isIntegerTy()) value = computed_from(arguments, value->bits, state.faults);
     return value;
@@ -138,11 +138,11 @@ std::optional<Word> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm
 }
 
 // Returns whether the callee is one of the system's that only look, as strlen does. Such a call may move or go.
-bool TraceBuilder::call_read_only(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
+bool TraceBuilder::call_read_only(const llvm::CallBase& call, llvm::ArrayRef<BitValue> arguments) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee != nullptr && callee->getName() == kUnknownOfModels) {
     const unsigned width = width_of(*call.getType(), layout_);
-    define(call, Word::set(uninterpreted(kUnknownOfModels.str(), width, bits_of(arguments))));
+    define(call, BitValue::set(uninterpreted(kUnknownOfModels.str(), width, bits_of(arguments))));
     return true;
   }
   if (!calls_library(call) || !setting_.system_symbols.contains(callee->getName().str()) || !call.onlyReadsMemory() ||
@@ -152,7 +152,7 @@ bool TraceBuilder::call_read_only(const llvm::CallBase& call, llvm::ArrayRef<Wor
   const std::string name = callee->getName().str() + ' ' + manner_of(call);
   llvm::SmallVector<Term> operands = bits_of(arguments);
   operands.insert(operands.begin(), call.doesNotAccessMemory() ? pool_.truth(false) : state.shared.bytes);
-  define(call, Word::set(uninterpreted(name, width_of(*call.getType(), layout_), operands)));
+  define(call, BitValue::set(uninterpreted(name, width_of(*call.getType(), layout_), operands)));
   if (call.doesNotAccessMemory()) {
     const auto is_integer = [](const llvm::Use& argument) { return argument->getType()->isIntegerTy(); };
     if (llvm::any_of(call.args(), is_integer) && !is_listed(callee->getName(), kNeverTrap))
@@ -190,14 +190,14 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
   if (call.hasFnAttr(llvm::Attribute::ReturnsTwice) || call.hasOperandBundles() || llvm::isa<llvm::CallBrInst>(call))
     give_up("it makes a call that has no model");
 
-  std::vector<Word> operands = values_of(call.args());
+  std::vector<BitValue> operands = values_of(call.args());
   for (const auto& [position, argument] : llvm::enumerate(operands)) {
     if (!call.paramHasAttr(position, llvm::Attribute::NoUndef)) continue;
     state.faults.use(argument);
-    argument = Word::set(argument.bits);
+    argument = BitValue::set(argument.bits);
   }
   if (llvm::isa<llvm::IntrinsicInst>(call) || !setting_.may_read_errno) {
-    if (const std::optional<Word> value = value_of_call(call, operands)) {
+    if (const std::optional<BitValue> value = value_of_call(call, operands)) {
       define_computed(call, operands, *value);
       state.math_error = errno_after(call, bits_of(operands), state.math_error);
       return never;
@@ -232,8 +232,8 @@ void TraceBuilder::catch_exception(const llvm::LandingPadInst& pad) {
     name += pad.isCatch(index) ? " catch" : " filter";
     if (!clause.getType()->isEmptyTy()) operands.push_back(value_of(clause).bits);
   }
-  const Word whole = Word::set(state.exception).resized(width_of(*pad.getType(), layout_));
-  define(pad, whole.with(Word::set(uninterpreted(name, 32, operands)), kAddressWidth));
+  const BitValue whole = BitValue::set(state.exception).resized(width_of(*pad.getType(), layout_));
+  define(pad, whole.with(BitValue::set(uninterpreted(name, 32, operands)), kAddressWidth));
 }
 
 }  // namespace equiv::prover::lockstep

@@ -19,15 +19,15 @@ Term Constants::address_of(const llvm::GlobalValue& global) {
   return pool_.named(counterparts_.identity(global) + " address", kAddressWidth);
 }
 
-Word Constants::word_of(const llvm::Constant& constant) {
+BitValue Constants::word_of(const llvm::Constant& constant) {
   const unsigned width = width_of(*constant.getType(), layout_);
-  if (llvm::isa<llvm::UndefValue>(constant)) return Word::uninitialised(pool_, width);
-  if (constant.isNullValue()) return Word::set(pool_.constant(width, 0));
+  if (llvm::isa<llvm::UndefValue>(constant)) return BitValue::uninitialised(pool_, width);
+  if (constant.isNullValue()) return BitValue::set(pool_.constant(width, 0));
   if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant))
-    return Word::set(pool_.constant(integer->getValue()));
+    return BitValue::set(pool_.constant(integer->getValue()));
   if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant))
-    return Word::set(pool_.constant(real->getValue().bitcastToAPInt()));
-  if (const auto* global = dyn_cast<llvm::GlobalValue>(&constant)) return Word::set(address_of(*global));
+    return BitValue::set(pool_.constant(real->getValue().bitcastToAPInt()));
+  if (const auto* global = dyn_cast<llvm::GlobalValue>(&constant)) return BitValue::set(address_of(*global));
   if (constant.getType()->isAggregateType()) return aggregate_of(constant, width);
   if (const auto* expression = dyn_cast<llvm::ConstantExpr>(&constant)) {
     const llvm::Constant& operand = *expression->getOperand(0);
@@ -36,13 +36,13 @@ Word Constants::word_of(const llvm::Constant& constant) {
       return word_of(operand).resized(width);
     if (const auto* address = dyn_cast<llvm::GEPOperator>(expression);
         address != nullptr && address->accumulateConstantOffset(layout_, offset))
-      return Word::set(word_of(operand).bits + pool_.constant(offset));
+      return BitValue::set(word_of(operand).bits + pool_.constant(offset));
   }
   give_up("it uses a constant that has no model");
 }
 
-Word Constants::aggregate_of(const llvm::Constant& constant, unsigned width) {
-  Word whole = Word::set(pool_.constant(width, 0));
+BitValue Constants::aggregate_of(const llvm::Constant& constant, unsigned width) {
+  BitValue whole = BitValue::set(pool_.constant(width, 0));
   for (unsigned index = 0; const llvm::Constant* member = constant.getAggregateElement(index); ++index) {
     if (!member->isNullValue()) whole = whole.with(word_of(*member), offset_in(*constant.getType(), index, layout_));
   }
@@ -60,7 +60,7 @@ Term Constants::narrowed(const llvm::GlobalVariable& table, Term offset, Term lo
 }
 
 Memory Constants::contents_of(const llvm::GlobalVariable& table) {
-  const auto [entry, is_new] = contents_.try_emplace(&table, Memory::filled(Word::set(pool_.constant(8, 0))));
+  const auto [entry, is_new] = contents_.try_emplace(&table, Memory::filled(BitValue::set(pool_.constant(8, 0))));
   Memory& contents = entry->second;
   const std::uint64_t size = layout_.getTypeAllocSize(table.getValueType());
   if (!is_new || size == 0) return contents;
@@ -69,10 +69,10 @@ Memory Constants::contents_of(const llvm::GlobalVariable& table) {
     return contents;
   }
   // In static storage, whatever has no value is zero.
-  const Word whole = word_of(*table.getInitializer()).resized(8 * size);
+  const BitValue whole = word_of(*table.getInitializer()).resized(8 * size);
   for (std::uint64_t offset = 0; offset < size; offset += 8) {
     const unsigned width = 8 * std::min<std::uint64_t>(8, size - offset);
-    contents.store(pool_.constant(kAddressWidth, offset), Word::set(extract(whole.bits, 8 * offset, width)));
+    contents.store(pool_.constant(kAddressWidth, offset), BitValue::set(extract(whole.bits, 8 * offset, width)));
   }
   return contents;
 }

@@ -14,8 +14,8 @@ class Constants {
   Constants(TermPool& pool, Counterparts& counterparts, const llvm::DataLayout& layout)
       : pool_(pool), counterparts_(counterparts), layout_(layout) {}
 
-  // Throws Blocked if it has no model.
-  Word word_of(const llvm::Constant& constant);
+  // Throws ObstacleError if it has no model.
+  BitValue word_of(const llvm::Constant& constant);
   Term address_of(const llvm::GlobalValue& global);
   // What a constant global holds, from address 0.
   Memory contents_of(const llvm::GlobalVariable& table);
@@ -23,7 +23,7 @@ class Constants {
   Term narrowed(const llvm::GlobalVariable& table, Term offset, Term loaded);
 
  private:
-  Word aggregate_of(const llvm::Constant& constant, unsigned width);
+  BitValue aggregate_of(const llvm::Constant& constant, unsigned width);
 
   TermPool& pool_;
   Counterparts& counterparts_;

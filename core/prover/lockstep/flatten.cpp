@@ -63,11 +63,11 @@ void tidy(llvm::Function& function, const Deadline& deadline) {
 
 }  // namespace
 
-FlatPair::FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counterparts& counterparts,
+FlatPair::FlatPair(const Both<llvm::Function*>& pair, InliningLevel inlining, Counterparts& counterparts,
                    const Deadline& deadline)
     : inlining_(inlining),
       // The pieces leave errno alone, and the calls may not.
-      spells_out_output_(inlining != Inlining::Little && inlining != Inlining::ForReading &&
+      spells_out_output_(inlining != InliningLevel::Little && inlining != InliningLevel::ForReading &&
                          !names_errno(*pair.before->getParent()) && !names_errno(*pair.after->getParent())),
       counterparts_(counterparts),
       deadline_(deadline) {
@@ -79,7 +79,7 @@ FlatPair::FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counter
   for (const Side side : kSides) {
     widen_lifetimes(*flat_[side]);
     if (llvm::verifyFunction(*flat_[side]))
-      throw Blocked(Reason::InternalError, "flattening broke the code of " + source_name(*pair[side]));
+      throw ObstacleError(Reason::InternalError, "flattening broke the code of " + source_name(*pair[side]));
   }
   discard_on_failure.release();
 }
@@ -103,7 +103,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   passes::mark_results(flat);
   passes::copy_value_parameters(flat);
   skip_frees_of_null(flat);
-  if (inlining_ != Inlining::ForReading) check_empty_ranges(flat);
+  if (inlining_ != InliningLevel::ForReading) check_empty_ranges(flat);
   tidy(flat, deadline_);
 
   const auto pair = counterparts_.pair_of(source);
@@ -118,7 +118,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
     llvm::Function* body = callee.isDeclaration() ? model_for(*call) : &callee;
     if (body != nullptr) body = flatten(*body, depth + 1);
     if (body == nullptr || calls(*body, callee)) continue;
-    if (inlining_ == Inlining::ForReading && is_standard(callee) && calls_out(*body)) continue;
+    if (inlining_ == InliningLevel::ForReading && is_standard(callee) && calls_out(*body)) continue;
     has_grown |= passes::inline_body(callee.isDeclaration() ? redirect(*call, *body) : *call, *body);
   }
   if (has_grown) passes::drop_idle_handlers(flat);
@@ -138,13 +138,13 @@ bool FlatPair::is_wanted(const llvm::Function& callee) const {
   if (!pair || is_model(callee)) return true;
   return llvm::all_of(kSides, [&](Side side) {
     const llvm::Function& version = *(*pair)[side];
-    return inlining_ >= Inlining::Everything ? version.getInstructionCount() <= kLargestHelper : is_small(version);
+    return inlining_ >= InliningLevel::Everything ? version.getInstructionCount() <= kLargestHelper : is_small(version);
   });
 }
 
 // Returns whether there is a callee that has not been found so before.
 bool FlatPair::find_unbalanced() {
-  if (inlining_ == Inlining::Little) return false;
+  if (inlining_ == InliningLevel::Little) return false;
   std::map<std::string, Both<unsigned>> counts;
   for (const Side side : kSides) {
     for (const llvm::CallBase* call : direct_calls_in(*flat_[side])) {

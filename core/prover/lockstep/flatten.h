@@ -12,7 +12,7 @@
 
 namespace equiv::prover::lockstep {
 
-enum class Inlining {
+enum class InliningLevel {
   Little,      // what has no partner, and what is small and has no loop
   Unbalanced,  // also what one version calls more often than the other, be it the library's; and output is spelled out
   Everything,
@@ -21,7 +21,8 @@ enum class Inlining {
 
 class FlatPair {
  public:
-  FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counterparts& counterparts, const Deadline& deadline);
+  FlatPair(const Both<llvm::Function*>& pair, InliningLevel inlining, Counterparts& counterparts,
+           const Deadline& deadline);
   FlatPair(const FlatPair&) = delete;
   FlatPair& operator=(const FlatPair&) = delete;
   ~FlatPair();
@@ -36,7 +37,7 @@ class FlatPair {
   bool find_unbalanced();
   void discard();
 
-  Inlining inlining_;
+  InliningLevel inlining_;
   bool spells_out_output_;
   Counterparts& counterparts_;
   const Deadline& deadline_;

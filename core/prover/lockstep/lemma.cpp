@@ -20,7 +20,8 @@ bool is_proof(const Finding& finding) { return std::holds_alternative<InductionP
 
 class Search {
  public:
-  Search(const Claim& claim, FlatPair& flat, const TraceContext& setting, ProofEffort effort, const Deadline& deadline)
+  Search(const LemmaGoal& claim, FlatPair& flat, const TraceContext& setting, ProofEffort effort,
+         const Deadline& deadline)
       : claim_(claim), flat_(flat), setting_(setting), effort_(effort), deadline_(deadline) {}
 
   // May leave the loops rotated.
@@ -42,7 +43,7 @@ class Search {
       if (Finding unrolled = attempt_alike({.most_trips = trips}); is_proof(unrolled)) return unrolled;
     }
     return first;
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     return TraceMismatch{blocked.obstacle().detail};
   }
 
@@ -69,7 +70,7 @@ class Search {
         proof->assumptions.emplace_back("floats round to nearest, and nothing depends on the sign or payload of a NaN");
     }
     return finding;
-  } catch (const Blocked& blocked) {
+  } catch (const ObstacleError& blocked) {
     return TraceMismatch{blocked.obstacle().detail};
   }
 
@@ -100,7 +101,7 @@ class Search {
     return mismatch;
   }
 
-  const Claim& claim_;
+  const LemmaGoal& claim_;
   FlatPair& flat_;
   const TraceContext& setting_;
   ProofEffort effort_;
@@ -123,7 +124,7 @@ struct Flattened {
   std::string code;
   std::vector<const llvm::GlobalValue*> references;
 
-  Flattened(const Claim& claim, Inlining inlining, const TraceContext& setting, const Deadline& deadline)
+  Flattened(const LemmaGoal& claim, InliningLevel inlining, const TraceContext& setting, const Deadline& deadline)
       : flat(claim.functions, inlining, setting.counterparts, deadline) {
     Digest digest;
     digest.add(claim.relations).add(setting.may_read_errno ? "errno" : "");
@@ -141,7 +142,7 @@ struct Flattened {
   }
 };
 
-std::string digest_of_pair(const Claim& claim, Counterparts& counterparts) {
+std::string digest_of_pair(const LemmaGoal& claim, Counterparts& counterparts) {
   Digest digest;
   for (const Side side : kSides) digest.add(counterparts.digest(counterparts.form_of(*claim.functions[side])));
   return digest.hex();
@@ -149,9 +150,9 @@ std::string digest_of_pair(const Claim& claim, Counterparts& counterparts) {
 
 }  // namespace
 
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const TraceContext& setting, const LemmaStore& store,
-                                            ProofEffort effort, const Deadline& deadline) {
-  constexpr std::array kInlinings{Inlining::Little, Inlining::Unbalanced, Inlining::Everything};
+std::variant<std::string, Lemma> find_lemma(const LemmaGoal& claim, const TraceContext& setting,
+                                            const LemmaStore& store, ProofEffort effort, const Deadline& deadline) {
+  constexpr std::array kInlinings{InliningLevel::Little, InliningLevel::Unbalanced, InliningLevel::Everything};
   // A claim about a contract's inputs is about one function, and is not worth keeping.
   const bool is_general = claim.contract == nullptr;
   const std::string pair = is_general ? digest_of_pair(claim, setting.counterparts) : "";

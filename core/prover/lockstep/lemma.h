@@ -9,7 +9,7 @@
 
 namespace equiv::prover::lockstep {
 
-struct Claim {
+struct LemmaGoal {
   Both<llvm::Function*> functions;
   const Contract* contract = nullptr;  // if given, the claim is about its valid inputs only
   std::vector<std::string> relations;
@@ -22,7 +22,7 @@ struct Lemma {
 };
 
 // Gives the reason if there is none.
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const TraceContext& setting, const LemmaStore& store,
-                                            ProofEffort effort, const Deadline& deadline);
+std::variant<std::string, Lemma> find_lemma(const LemmaGoal& claim, const TraceContext& setting,
+                                            const LemmaStore& store, ProofEffort effort, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

@@ -64,11 +64,11 @@ Term uniform_byte_array(Term byte) { return uninterpreted(kUniform, kAddressWidt
 
 Term byte_arrays_differ(Term a, Term b) { return a == b ? a->pool->truth(false) : uninterpreted(kDiffer, 1, {a, b}); }
 
-Word Memory::load(Term address, unsigned size) const {
+BitValue Memory::load(Term address, unsigned size) const {
   return {loaded(bytes, address, size), loaded(unset, address, size)};
 }
 
-void Memory::store(Term address, const Word& value) {
+void Memory::store(Term address, const BitValue& value) {
   *this = {stored(bytes, address, value.bits), stored(unset, address, value.unset)};
 }
 
@@ -80,9 +80,9 @@ void Memory::copy(Term to, const Memory& source, Term from, Term size) {
   }
 }
 
-Term is_allowed(Access access, Term clock, Term address, Term size) {
+Term is_allowed(AccessKind access, Term clock, Term address, Term size) {
   Term allowed = uninterpreted(kReadable, 1, {clock, address, size});
-  if (access == Access::Write) allowed &= uninterpreted(kWritable, 1, {clock, address, size});
+  if (access == AccessKind::Write) allowed &= uninterpreted(kWritable, 1, {clock, address, size});
   return equal(size, 0) | allowed;
 }
 

@@ -7,7 +7,7 @@
 
 #include <map>
 
-#include "core/prover/semantics/word.h"
+#include "core/prover/semantics/bit_value.h"
 
 namespace equiv::prover::lockstep {
 
@@ -39,17 +39,17 @@ struct Memory {
   Term bytes;
   Term unset;
 
-  static Memory filled(const Word& byte) { return {uniform_byte_array(byte.bits), uniform_byte_array(byte.unset)}; }
+  static Memory filled(const BitValue& byte) { return {uniform_byte_array(byte.bits), uniform_byte_array(byte.unset)}; }
 
-  Word load(Term address, unsigned size) const;
-  void store(Term address, const Word& value);
+  BitValue load(Term address, unsigned size) const;
+  void store(Term address, const BitValue& value);
   void copy(Term to, const Memory& source, Term from, Term size);
 };
 
-enum class Access { Read, Write };
+enum class AccessKind { Read, Write };
 
 // Whether so many bytes may be accessed at that time. All that is known of it is that it holds byte by byte.
-Term is_allowed(Access access, Term clock, Term address, Term size);
+Term is_allowed(AccessKind access, Term clock, Term address, Term size);
 // Whether something could lie there. The limit is a power of two.
 Term is_plausible(Term address, std::int64_t limit = kHighestAddress);
 // Whether one range lies within another.

@@ -209,7 +209,7 @@ class PremiseBuilder {
   // Where buffers lie is no part of an input, so one of unknown size may as well lie far from the rest.
   Term room_of(unsigned position) const {
     const domain::Pointer& form = pointer_at(position);
-    const Buffer& buffer = premises_.buffers.at(position);
+    const AssumedBuffer& buffer = premises_.buffers.at(position);
     const bool is_unknown = form.extent == domain::PointerExtent::Guessed ||
                             form.extent == domain::PointerExtent::String || form.is_extent_guessed;
     return is_unknown ? buffer.size.like(kRoomForAnyObject) : buffer.size;

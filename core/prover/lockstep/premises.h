@@ -13,7 +13,7 @@
 
 namespace equiv::prover::lockstep {
 
-struct Buffer {
+struct AssumedBuffer {
   Term start;
   Term size;
   bool may_be_read_only = true;  // whatever its type says, unless the old version always writes to it
@@ -23,9 +23,9 @@ struct Buffer {
 struct Premises {
   Term hold;
   std::vector<std::string> statements;
-  std::map<unsigned, Buffer> buffers;  // by the position of the argument
-  bool memory_is_set = false;          // there is no uninitialised data outside the function's private locals
-  bool nans_are_alike = false;         // in the result
+  std::map<unsigned, AssumedBuffer> buffers;  // by the position of the argument
+  bool memory_is_set = false;                 // there is no uninitialised data outside the function's private locals
+  bool nans_are_alike = false;                // in the result
 };
 
 // The variable for an argument, which both versions share.

@@ -62,34 +62,34 @@ TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const
   // A listener must be told of every access.
   for (auto& [slot, local] : locals_) local.is_private &= listener() == nullptr;
   for (const llvm::Argument& argument : function.args()) {
-    Word word = Word::set(argument_of(pool, argument));
+    BitValue word = BitValue::set(argument_of(pool, argument));
     if (!argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.getType()->isPointerTy())
       word.unset = pool.named(fmt::format("unset argument {}", argument.getArgNo()), word.bits.width());
     if (argument.getType()->isPointerTy()) trace_.addresses.push_back(word.bits);
-    define(argument, listener() ? Word::set(listener()->argument(argument)) : word);
+    define(argument, listener() ? BitValue::set(listener()->argument(argument)) : word);
   }
   for (const auto& [slot, local] : locals_) {
-    define(*slot, Word::set(local.is_private ? pool.constant(kAddressWidth, kPrivateAddress)
-                                             : pool.named(local.name, kAddressWidth)));
+    define(*slot, BitValue::set(local.is_private ? pool.constant(kAddressWidth, kPrivateAddress)
+                                                 : pool.named(local.name, kAddressWidth)));
     if (!local.is_private) {
       note_object(*slot, local.size);
       if (listener()) listener()->local(*llvm::cast<llvm::AllocaInst>(slot), value_of(*slot).bits);
       continue;
     }
     private_positions_[slot] = state.privates.size();
-    state.privates.push_back({Memory::filled(Word::uninitialised(pool, 8)), pool.truth(!local.is_scoped)});
+    state.privates.push_back({Memory::filled(BitValue::uninitialised(pool, 8)), pool.truth(!local.is_scoped)});
   }
 }
 
-Word TraceBuilder::value_of(const llvm::Value& value) {
+BitValue TraceBuilder::value_of(const llvm::Value& value) {
   if (const auto* constant = dyn_cast<llvm::Constant>(&value)) return constants_.word_of(*constant);
   const auto known = values_.find(&value);
   if (known == values_.end()) give_up("it uses an operand that has no model");
   return {state.decided(known->second.bits), known->second.unset};
 }
 
-std::vector<Word> TraceBuilder::values_of(llvm::User::const_op_range operands) {
-  std::vector<Word> values;
+std::vector<BitValue> TraceBuilder::values_of(llvm::User::const_op_range operands) {
+  std::vector<BitValue> values;
   for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
   return values;
 }
@@ -99,7 +99,8 @@ void TraceBuilder::report_unset() {
     listener()->fault(state.condition(), std::exchange(state.faults.has_used_unset, pool_.truth(false)), nullptr);
 }
 
-void TraceBuilder::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value) {
+void TraceBuilder::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<BitValue> operands,
+                                   BitValue value) {
   if (listener()) value.bits = listener()->computed(instruction, bits_of(operands), value.bits);
   define(instruction, value);
 }
@@ -121,7 +122,7 @@ Memory TraceBuilder::memory_left() {
   const Term zero = pool_.constant(kAddressWidth, 0);
   for (const auto& [slot, local] : locals_) {
     if (local.is_private) continue;
-    memory.copy(value_of(*slot).bits, Memory::filled(Word::set(pool_.constant(8, 0))), zero, zero.like(local.size));
+    memory.copy(value_of(*slot).bits, Memory::filled(BitValue::set(pool_.constant(8, 0))), zero, zero.like(local.size));
   }
   return memory;
 }
@@ -163,7 +164,7 @@ void TraceBuilder::note_object(const llvm::Value& object, std::uint64_t size) {
   trace_.addresses.push_back(trace_.objects.back().address);
 }
 
-Term TraceBuilder::is_valid(Access access, const llvm::Value* origin, Term address, Term size) {
+Term TraceBuilder::is_valid(AccessKind access, const llvm::Value* origin, Term address, Term size) {
   const Term otherwise = is_allowed(access, state.epoch, address, size);
   if (const std::optional<std::uint64_t> room = lasting_size_of(origin)) {
     note_object(*origin, *room);
@@ -174,10 +175,10 @@ Term TraceBuilder::is_valid(Access access, const llvm::Value* origin, Term addre
   Term is_read_only = is_known;
   for (const auto& [position, buffer] : premises_.buffers) {
     // That a write may also land in another argument's buffer would only slow the solver.
-    if (access == Access::Write && argument != nullptr && argument->getArgNo() != position) continue;
+    if (access == AccessKind::Write && argument != nullptr && argument->getArgNo() != position) continue;
     const Term is_here = is_within(address, size, buffer.start, buffer.size);
     is_known |= is_here;
-    if (access == Access::Write && buffer.may_be_read_only)
+    if (access == AccessKind::Write && buffer.may_be_read_only)
       is_read_only |= is_here & pool_.named(fmt::format("argument {} is read-only", position), 1);
   }
   // Any call may have freed them.
@@ -185,9 +186,9 @@ Term TraceBuilder::is_valid(Access access, const llvm::Value* origin, Term addre
   return ((is_known & is_still_there) | otherwise) & ~(is_read_only & is_still_there);
 }
 
-TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointer, Term size) {
+TraceBuilder::Place TraceBuilder::reach(AccessKind access, const llvm::Value& pointer, Term size) {
   if (pointer.getType()->getPointerAddressSpace() != 0) give_up("it uses another address space");
-  const Word address = value_of(pointer);
+  const BitValue address = value_of(pointer);
   state.faults.use(address);
   if (size.is_constant()) bytes_moved += size->value.getZExtValue();
   const auto require = [&](Term holds) { state.faults.has_crashed |= nonzero(size) & ~holds; };
@@ -201,7 +202,7 @@ TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointe
   if (const llvm::GlobalVariable* table = as_table(origin)) {
     const Term offset = address.bits - value_of(*table).bits;
     const Term room = size.like(layout_.getTypeAllocSize(table->getValueType()));
-    require(pool_.truth(access == Access::Read) & is_within(offset, size, size.like(0), room));
+    require(pool_.truth(access == AccessKind::Read) & is_within(offset, size, size.like(0), room));
     note_object(*table, room->value.getZExtValue());
     table_ = constants_.contents_of(*table);
     return {&table_, offset};
@@ -213,12 +214,12 @@ TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointe
 void TraceBuilder::load(const llvm::LoadInst& instruction) {
   const unsigned size = layout_.getTypeStoreSize(instruction.getType());
   const unsigned width = width_of(*instruction.getType(), layout_);
-  const Place place = reach(Access::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
-  Word value = place.memory->load(place.address, size);
+  const Place place = reach(AccessKind::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
+  BitValue value = place.memory->load(place.address, size);
   if (listener()) {
     const Term address = value_of(*instruction.getPointerOperand()).bits;
     return define(instruction,
-                  Word::set(listener()->read(instruction, state.condition(), address, value.bits)).resized(width));
+                  BitValue::set(listener()->read(instruction, state.condition(), address, value.bits)).resized(width));
   }
   value = value.resized(width);
   if (const llvm::GlobalVariable* table = as_table(origin_of(*instruction.getPointerOperand())))
@@ -229,21 +230,21 @@ void TraceBuilder::load(const llvm::LoadInst& instruction) {
 void TraceBuilder::store(const llvm::StoreInst& instruction) {
   const llvm::Value& value = *instruction.getValueOperand();
   const unsigned size = layout_.getTypeStoreSize(value.getType());
-  const Place place = reach(Access::Write, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
-  const Word stored = value_of(value).resized(8 * size);
+  const Place place = reach(AccessKind::Write, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
+  const BitValue stored = value_of(value).resized(8 * size);
   place.memory->store(place.address, stored);
   if (listener())
     listener()->write(instruction, state.condition(), value_of(*instruction.getPointerOperand()).bits, stored.bits);
 }
 
 void TraceBuilder::transfer(const llvm::MemIntrinsic& call) {
-  const Word length = value_of(*call.getLength()).resized(kAddressWidth);
+  const BitValue length = value_of(*call.getLength()).resized(kAddressWidth);
   state.faults.use(length);
   const auto* copy = dyn_cast<llvm::MemTransferInst>(&call);
   const Place from =
-      copy != nullptr ? reach(Access::Read, *copy->getRawSource(), length.bits) : Place{nullptr, length.bits};
+      copy != nullptr ? reach(AccessKind::Read, *copy->getRawSource(), length.bits) : Place{nullptr, length.bits};
   const Memory source = copy != nullptr ? *from.memory : Memory::filled(value_of(*call.getArgOperand(1)));
-  const Place to = reach(Access::Write, *call.getRawDest(), length.bits);
+  const Place to = reach(AccessKind::Write, *call.getRawDest(), length.bits);
   // Clang assigns a struct to itself with memcpy, so an exact overlap is allowed.
   if (llvm::isa<llvm::MemCpyInst>(call) && to.memory == from.memory) {
     state.faults.has_overflowed |= ~equal(to.address, from.address) & nonzero(length.bits) &
@@ -276,8 +277,8 @@ Term TraceBuilder::perform(const llvm::Instruction& instruction) {
     store(*write);
   } else if (const auto* pad = dyn_cast<llvm::LandingPadInst>(&instruction)) {
     catch_exception(*pad);
-  } else if (const std::vector<Word> operands = values_of(instruction.operands());
-             const std::optional<Word> value = evaluate(instruction, operands, state.faults)) {
+  } else if (const std::vector<BitValue> operands = values_of(instruction.operands());
+             const std::optional<BitValue> value = evaluate(instruction, operands, state.faults)) {
     define_computed(instruction, operands, *value);
     if (const auto* address = dyn_cast<llvm::GetElementPtrInst>(&instruction)) check_bounds(*address);
   } else {

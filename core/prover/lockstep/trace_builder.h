@@ -38,9 +38,9 @@ struct FaultsMet final : FaultSink {
   void silent_fault_if(Term condition, const std::string& /*why*/) override { has_overflowed |= condition; }
   // Memory has no types here, so any two pointers in it would seem to be. Valid ones are not.
   void misaligned_if(Term /*condition*/) override {}
-  void use(const Word& value) override { has_used_unset |= nonzero(value.unset); }
-  void use_silently(const Word& value) override { use(value); }
-  void spread(const Word& /*operand*/, bool /*is_factor*/) override {}
+  void use(const BitValue& value) override { has_used_unset |= nonzero(value.unset); }
+  void use_silently(const BitValue& value) override { use(value); }
+  void spread(const BitValue& /*operand*/, bool /*is_factor*/) override {}
 
   Term has_crashed;
   Term has_overflowed;
@@ -72,10 +72,10 @@ class TraceBuilder {
                Trace& trace);
 
   TermPool& pool() const { return pool_; }
-  Word value_of(const llvm::Value& value);
-  void define(const llvm::Value& value, const Word& word) { values_[&value] = word; }
+  BitValue value_of(const llvm::Value& value);
+  void define(const llvm::Value& value, const BitValue& word) { values_[&value] = word; }
 
-  // Throws Blocked if the instruction has no model. After a call, returns whether it threw.
+  // Throws ObstacleError if the instruction has no model. After a call, returns whether it threw.
   Term perform(const llvm::Instruction& instruction);
 
   WalkObserver* listener() const { return setting_.listener; }
@@ -99,22 +99,22 @@ class TraceBuilder {
     Term address;
   };
 
-  std::vector<Word> values_of(llvm::User::const_op_range operands);
+  std::vector<BitValue> values_of(llvm::User::const_op_range operands);
   void note_object(const llvm::Value& object, std::uint64_t size);
   std::optional<std::uint64_t> lasting_size_of(const llvm::Value* object) const;
-  Term is_valid(Access access, const llvm::Value* origin, Term address, Term size);
-  Place reach(Access access, const llvm::Value& pointer, Term size);
-  void define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value);
+  Term is_valid(AccessKind access, const llvm::Value* origin, Term address, Term size);
+  Place reach(AccessKind access, const llvm::Value& pointer, Term size);
+  void define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<BitValue> operands, BitValue value);
   void load(const llvm::LoadInst& instruction);
   void store(const llvm::StoreInst& instruction);
   void transfer(const llvm::MemIntrinsic& call);
   void check_bounds(const llvm::GetElementPtrInst& address);
   bool mark(const llvm::CallBase& call);
-  std::optional<Word> value_of_call(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
-  bool call_read_only(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
+  std::optional<BitValue> value_of_call(const llvm::CallBase& call, llvm::ArrayRef<BitValue> arguments);
+  bool call_read_only(const llvm::CallBase& call, llvm::ArrayRef<BitValue> arguments);
   Term perform_call(const llvm::CallBase& call);
   void catch_exception(const llvm::LandingPadInst& pad);
-  void record_effect(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands);
+  void record_effect(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<BitValue> operands);
 
   TermPool& pool_;
   Side side_;
@@ -125,7 +125,7 @@ class TraceBuilder {
   Constants constants_;
   Locals locals_;
   llvm::DenseMap<const llvm::Value*, std::size_t> private_positions_;
-  llvm::DenseMap<const llvm::Value*, Word> values_;
+  llvm::DenseMap<const llvm::Value*, BitValue> values_;
   std::set<const llvm::Value*> noted_objects_;
   Memory table_;  // the constant that was reached last
 };

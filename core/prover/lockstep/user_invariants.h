@@ -15,7 +15,7 @@ namespace equiv::prover::lockstep {
 // Gives the term for a name such as "old.i" or "n", or one that does not exist.
 using Scope = std::function<Term(const std::string& name)>;
 
-// Nothing if a name is not in scope. Throws Blocked if the text is no such expression.
+// Nothing if a name is not in scope. Throws ObstacleError if the text is no such expression.
 std::optional<Term> relation_in(const std::string& text, const Scope& scope);
 
 std::vector<std::string> names_in(const std::string& text);

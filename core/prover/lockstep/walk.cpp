@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/prover/semantics/flow.h"
+#include "core/prover/semantics/block_executor.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover::lockstep {
@@ -22,11 +22,11 @@ std::string variable_name(const llvm::PHINode& phi) {
   return name.empty() ? "(unnamed)" : name.str();
 }
 
-class Walk final : ControlFlow<State, Word> {
+class Walk final : BlockExecutor<State, BitValue> {
  public:
   Walk(const llvm::Function& function, const Schedule& schedule, TraceBuilder& machine, Trace& trace,
        const Premises& premises, const WalkPlan& plan, const Deadline& deadline)
-      : ControlFlow(schedule, machine.state),
+      : BlockExecutor(schedule, machine.state),
         function_(function),
         premises_(premises),
         plan_(plan),
@@ -50,14 +50,14 @@ class Walk final : ControlFlow<State, Word> {
   }
 
  private:
-  void finish(const std::vector<Word>& result) {
+  void finish(const std::vector<BitValue>& result) {
     if (machine_.listener())
       machine_.listener()->returns(state_.condition(), result.empty() ? Term() : result.front().bits);
     Checkpoint checkpoint{.kind = Kind::Return,
                           .label = "return",
                           .difference = "their results, their faults or the memory that they leave",
                           .memory = machine_.memory_left()};
-    for (Word word : result) {
+    for (BitValue word : result) {
       const llvm::Type& type = *function_.getReturnType();
       if (premises_.nans_are_alike && (type.isFloatTy() || type.isDoubleTy()))
         word.bits = ite(is_nan(word.bits), word.bits.like(-1), word.bits);
@@ -66,7 +66,7 @@ class Walk final : ControlFlow<State, Word> {
     machine_.add_checkpoint(std::move(checkpoint));
   }
 
-  Word value_of(const llvm::Value& value) override { return machine_.value_of(value); }
+  BitValue value_of(const llvm::Value& value) override { return machine_.value_of(value); }
   Term absorb(const State& other) override { return state_.absorb(other); }
 
   // Returns whether any run comes round again.
@@ -98,7 +98,7 @@ class Walk final : ControlFlow<State, Word> {
     const BasicBlock& header = *loop.getHeader();
     const std::size_t place = trace_.loops.size();
     if (place == kMostLoops) give_up("it has too many loops");
-    std::vector<Word> values = arrive_at(header);
+    std::vector<BitValue> values = arrive_at(header);
     machine_.add_checkpoint({.kind = Kind::Loop,
                              .label = fmt::format("enter {}", place),
                              .difference = fmt::format("when they enter loop {}", place + 1),
@@ -129,7 +129,7 @@ class Walk final : ControlFlow<State, Word> {
   }
 
   void note_repeat(const BasicBlock& header, std::size_t place) {
-    std::vector<Word> values = arrive_at(header);
+    std::vector<BitValue> values = arrive_at(header);
     machine_.add_checkpoint({.kind = Kind::Loop,
                              .label = fmt::format("repeat {}", place),
                              .difference = fmt::format("the trips that they make round loop {}", place + 1),
@@ -140,7 +140,7 @@ class Walk final : ControlFlow<State, Word> {
     for_each_variable(header, values, [&](Variable::Kind, const std::string&, Term& part) { variable++->next = part; });
   }
 
-  void for_each_variable(const BasicBlock& header, std::vector<Word>& values,
+  void for_each_variable(const BasicBlock& header, std::vector<BitValue>& values,
                          llvm::function_ref<void(Variable::Kind, const std::string&, Term&)> visit) {
     machine_.for_each_part(visit);
     for (const auto& [phi, value] : llvm::zip_equal(header.phis(), values)) {
@@ -152,7 +152,7 @@ class Walk final : ControlFlow<State, Word> {
   void run_block(const BasicBlock& block) override {
     give_up_if_passed(deadline_);
     if (machine_.pool().size() > (plan_.most_trips ? kMostUnrolledTerms : kMostTerms)) give_up("it is too long");
-    const std::vector<Word> incoming = arrive_at(block);
+    const std::vector<BitValue> incoming = arrive_at(block);
     for (const auto& [phi, value] : llvm::zip_equal(block.phis(), incoming)) machine_.define(phi, value);
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
       if (state_.is_dead()) return;
@@ -174,7 +174,7 @@ class Walk final : ControlFlow<State, Word> {
   Term never() const { return machine_.pool().truth(false); }
 
   Term condition_of(const llvm::Instruction& terminator) override {
-    const Word value = machine_.value_of(*terminator.getOperand(0));
+    const BitValue value = machine_.value_of(*terminator.getOperand(0));
     state_.faults.use(value);
     machine_.report_unset();
     const BasicBlock* block = terminator.getParent();

@@ -24,7 +24,7 @@ struct WalkPlan {
   std::set<const llvm::BasicBlock*> kept_whole;  // the headers of loops that are not
 };
 
-// Throws Blocked at anything that has no model.
+// Throws ObstacleError at anything that has no model.
 Trace trace_of(TermPool& pool, llvm::Function& function, const TraceContext& setting, const Premises& premises,
                const WalkPlan& plan, const Deadline& deadline);
 

@@ -94,7 +94,7 @@ bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_
     merge_blocks(*function);
     put_in_order(*function);
     if (llvm::verifyFunction(*function)) {
-      throw Blocked(Reason::InternalError, "normalising broke the code of " + source_name(*function));
+      throw ObstacleError(Reason::InternalError, "normalising broke the code of " + source_name(*function));
     }
   }
   return takes_memory_for_set;

@@ -24,8 +24,8 @@
 
 namespace equiv::prover::passes {
 
-// Runs the passes below on what `root` reaches. Throws Blocked when the deadline passes. Returns whether it made use of
-// `is_given_set_memory`, which says that the root's caller hands it nothing uninitialised.
+// Runs the passes below on what `root` reaches. Throws ObstacleError when the deadline passes. Returns whether it made
+// use of `is_given_set_memory`, which says that the root's caller hands it nothing uninitialised.
 bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_memory, const Deadline& deadline);
 
 // Runs them in turn until none changes anything, or for that many rounds.

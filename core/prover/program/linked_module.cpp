@@ -31,7 +31,7 @@ using llvm::dyn_cast;
 using llvm::GlobalValue;
 
 void check(llvm::Error error) {
-  if (error) throw Blocked(Reason::InternalError, "its IR cannot be read: " + toString(std::move(error)));
+  if (error) throw ObstacleError(Reason::InternalError, "its IR cannot be read: " + toString(std::move(error)));
 }
 
 // The linker takes the strongest definition of a name.
@@ -80,7 +80,7 @@ class Gatherer final : llvm::ValueMaterializer {
       llvm::SMDiagnostic problem;
       auto module = llvm::getLazyIRModule(llvm::MemoryBuffer::getMemBuffer(unit->bitcode, unit->path), problem,
                                           target.getContext());
-      if (!module) throw Blocked(Reason::InternalError, "its IR cannot be read: " + problem.getMessage().str());
+      if (!module) throw ObstacleError(Reason::InternalError, "its IR cannot be read: " + problem.getMessage().str());
       modules_[unit.get()] = module.get();
       origins_[module.get()] = unit.get();
       target.appendModuleInlineAsm(module->getModuleInlineAsm());
@@ -281,7 +281,7 @@ bool may_read_errno(const llvm::Module& module) {
   return llvm::any_of(module, reads_it) || llvm::any_of(module.globals(), formats_it);
 }
 
-void give_up(const std::string& why) { throw Blocked(Reason::NoProof, why); }
+void give_up(const std::string& why) { throw ObstacleError(Reason::NoProof, why); }
 
 void give_up_if_passed(const Deadline& deadline) {
   if (deadline.passed()) give_up("the time for a proof ran out");

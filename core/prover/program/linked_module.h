@@ -23,7 +23,7 @@ struct LinkedModule {
   std::vector<llvm::GlobalValue*> unnamed;  // changed code that the root may run without naming it
 };
 
-// Throws Blocked if the code cannot be gathered.
+// Throws ObstacleError if the code cannot be gathered.
 LinkedModule load_program(const Subject& subject, const Deadline& deadline);
 
 // One that may be changed. It shares the context, so it must go first.
@@ -40,10 +40,10 @@ bool is_foreign(const llvm::Module& module);
 [[noreturn]] void give_up(const std::string& why);
 
 // An obstacle whose words begin with one of the project's names.
-class BlockedBy : public Blocked {
+class BlockedBy : public ObstacleError {
  public:
   BlockedBy(const std::string& name, const char* predicate)
-      : Blocked(Reason::NoProof, name + ' ' + predicate), predicate_(predicate) {}
+      : ObstacleError(Reason::NoProof, name + ' ' + predicate), predicate_(predicate) {}
 
   const char* predicate() const { return predicate_; }
 

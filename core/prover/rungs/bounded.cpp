@@ -117,7 +117,7 @@ Trial try_bound(const ProofProblem& whole, std::uint64_t bound, const Deadline& 
     }
     raise_unwind_limits(encoding, is_cut.model(), unwind_limits);
   }
-} catch (const Blocked& blocked) {
+} catch (const ObstacleError& blocked) {
   return {Trial::Kind::TooHard, {.obstacle = blocked.obstacle()}};
 }
 

@@ -75,7 +75,7 @@ class Composition {
     std::optional<lockstep::InductionProof> proof;
   };
 
-  // Goes through all that the roots reach. Throws Blocked if one of them is unproved itself.
+  // Goes through all that the roots reach. Throws ObstacleError if one of them is unproved itself.
   std::optional<Pair> first_unproved_pair() {
     const LinkedModule& program = problem_.programs.before;
     reached_.clear();
@@ -129,7 +129,7 @@ class Composition {
 
   std::variant<std::string, Lemma> lemma_for(const Pair& pair) {
     const bool is_root = pair.before == problem_.programs.before.root;
-    lockstep::Claim claim{.functions = pair, .is_for_a_caller = !is_root};
+    lockstep::LemmaGoal claim{.functions = pair, .is_for_a_caller = !is_root};
     if (problem_.hints.relations_of) claim.relations = problem_.hints.relations_of(source_name(*pair.after));
     // A helper must leave time for its callers to be tried with it inlined.
     const Deadline deadline = is_root ? deadline_ : deadline_.within(deadline_.remaining() / 2);

@@ -1,6 +1,7 @@
 // The proof strategies, or rungs, each in a file of its own. prover.cpp tries them in order: the proof ladder.
 //
-// A rung returns what it found. It throws Blocked when it does not apply, and never changes what the modules mean.
+// A rung returns what it found. It throws ObstacleError when it does not apply, and never changes what the modules
+// mean.
 #pragma once
 
 #include "core/prover/program/problem.h"
@@ -27,7 +28,8 @@ ProofAttempt prove_within_bound(const ProofProblem& problem);
 void assume_same_surroundings(llvm::ArrayRef<const llvm::GlobalValue*> globals, ProofLedger& ledger,
                               std::string_view proviso = "");
 
-// These throw Blocked: if behaviour can differ in a way that the IR does not show; if the code cannot be kept in step.
+// These throw ObstacleError: if behaviour can differ in a way that the IR does not show; if the code cannot be kept in
+// step.
 void require_behaviour_in_ir(const Both<Subject>& subjects);
 void require_traceable(const Both<LinkedModule>& programs);
 

@@ -12,7 +12,7 @@ namespace {
 
 using llvm::cast;
 using llvm::Instruction;
-using Words = llvm::ArrayRef<Word>;
+using Words = llvm::ArrayRef<BitValue>;
 
 constexpr const char* kBrokenPromise = "it may break a promise that its IR makes";
 
@@ -36,7 +36,7 @@ Term joined(Term a, Term b) {
 }
 
 // A known 0 in one operand of `and` settles that bit, as a known 1 does for `or`.
-Word bitwise(Op op, const Word& a, const Word& b) {
+BitValue bitwise(Op op, const BitValue& a, const BitValue& b) {
   const Term unset = a.unset | b.unset;
   if (op == Op::Xor) return {a.bits ^ b.bits, unset};
   if (op == Op::And) return {a.bits & b.bits, unset & (a.bits | a.unset) & (b.bits | b.unset)};
@@ -53,7 +53,7 @@ Term places_shifted(Term amount) {
   return ite(amount->pool->named("shifts wrap around", 1), reduced, amount);
 }
 
-Word shift(Op op, const Word& a, const Word& amount, FaultSink& faults) {
+BitValue shift(Op op, const BitValue& a, const BitValue& amount, FaultSink& faults) {
   const Term is_set = equal(amount.unset, 0);
   faults.use_silently(amount);
   faults.overflow_if(is_set & shifts_too_far(amount.bits));
@@ -62,7 +62,7 @@ Word shift(Op op, const Word& a, const Word& amount, FaultSink& faults) {
   return {shifted(op, a.bits, places), ite(is_set, unset, unset.like(-1))};
 }
 
-Word division(Op op, const Word& a, const Word& b, FaultSink& faults) {
+BitValue division(Op op, const BitValue& a, const BitValue& b, FaultSink& faults) {
   faults.use(b);
   faults.crash_if(equal(b.bits, 0));
   if (op == Op::SDiv || op == Op::SRem) {
@@ -99,7 +99,7 @@ Term loses_value(const Instruction& conversion, Term a, unsigned width) {
          (a->pool->truth(truncation->hasNoUnsignedWrap()) & ~equal(zero_extend(kept, a.width()), a));
 }
 
-void check_promise(const Instruction& instruction, Op op, const Word& a, const Word& b, FaultSink& faults) {
+void check_promise(const Instruction& instruction, Op op, const BitValue& a, const BitValue& b, FaultSink& faults) {
   using namespace llvm::PatternMatch;
   const Term broken = breaks_promise(instruction, op, a.bits, b.bits);
   if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) {
@@ -111,7 +111,7 @@ void check_promise(const Instruction& instruction, Op op, const Word& a, const W
   }
 }
 
-Word binary(const Instruction& instruction, Op op, const Word& a, const Word& b, FaultSink& faults) {
+BitValue binary(const Instruction& instruction, Op op, const BitValue& a, const BitValue& b, FaultSink& faults) {
   if (instruction.hasPoisonGeneratingFlags()) check_promise(instruction, op, a, b, faults);
   if (instruction.isBitwiseLogicOp()) return bitwise(op, a, b);
   if (instruction.isShift()) return shift(op, a, b, faults);
@@ -173,21 +173,21 @@ Term displaced(Term start, const llvm::GetElementPtrInst& address, Words indices
   return start;
 }
 
-Word computed_from(Words operands, Term bits, FaultSink& faults) {
+BitValue computed_from(Words operands, Term bits, FaultSink& faults) {
   Term is_unset = bits->pool->truth(false);
-  for (const Word& operand : operands) {
+  for (const BitValue& operand : operands) {
     faults.spread(operand, /*is_factor=*/false);
     is_unset |= nonzero(operand.unset);
   }
   return {bits, ite(is_unset, bits.like(-1), bits.like(0))};
 }
 
-Word wrapping(Op op, const Word& a, const Word& b, FaultSink& faults) {
+BitValue wrapping(Op op, const BitValue& a, const BitValue& b, FaultSink& faults) {
   if (op == Op::Mul) faults.spread({a.bits, a.unset | b.unset}, /*is_factor=*/true);
   return computed_from({a, b}, apply(op, a.bits, b.bits), faults);
 }
 
-std::optional<Word> evaluate(const Instruction& instruction, Words operands, FaultSink& faults) {
+std::optional<BitValue> evaluate(const Instruction& instruction, Words operands, FaultSink& faults) {
   const bool only_moves = llvm::isa<llvm::BitCastInst, llvm::ExtractValueInst, llvm::InsertValueInst>(instruction);
   if (!only_moves && uses_vectors(instruction)) return std::nullopt;
   if (const auto real = float_operation(instruction, bits_of(operands))) return computed_from(operands, *real, faults);
@@ -206,7 +206,7 @@ std::optional<Word> evaluate(const Instruction& instruction, Words operands, Fau
     case Instruction::IntToPtr:
     case Instruction::Freeze: return operands[0].resized(width());
     case Instruction::SExt:
-      return Word{sign_extend(operands[0].bits, width()), sign_extend(operands[0].unset, width())};
+      return BitValue{sign_extend(operands[0].bits, width()), sign_extend(operands[0].unset, width())};
     case Instruction::ICmp:
       return computed_from(operands,
                            holds(cast<llvm::ICmpInst>(instruction).getPredicate(), operands[0].bits, operands[1].bits),

@@ -6,7 +6,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "core/prover/semantics/word.h"
+#include "core/prover/semantics/bit_value.h"
 
 namespace equiv::prover {
 
@@ -22,28 +22,29 @@ class FaultSink {
   // The same, for pointers that are not a whole number of elements apart.
   virtual void misaligned_if(Term condition) = 0;
   // The value decides something, so it must be initialised. MemorySanitizer does not see a silent use.
-  virtual void use(const Word& value) = 0;
-  virtual void use_silently(const Word& value) = 0;
+  virtual void use(const BitValue& value) = 0;
+  virtual void use_silently(const BitValue& value) = 0;
   // A result counts as wholly uninitialised if any bit of this operand is, though the other bits might settle it. A
   // product can be settled by its other factor alone.
-  virtual void spread(const Word& operand, bool is_factor) = 0;
+  virtual void spread(const BitValue& operand, bool is_factor) = 0;
 
  protected:
   ~FaultSink() = default;
 };
 
 // Nothing unless the instruction depends on its operands alone, and has a model. Those of a call are its arguments.
-std::optional<Word> evaluate(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, FaultSink& faults);
-std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, llvm::ArrayRef<Word> operands,
-                                       FaultSink& faults);
+std::optional<BitValue> evaluate(const llvm::Instruction& instruction, llvm::ArrayRef<BitValue> operands,
+                                 FaultSink& faults);
+std::optional<BitValue> evaluate_intrinsic(const llvm::IntrinsicInst& call, llvm::ArrayRef<BitValue> operands,
+                                           FaultSink& faults);
 
 // `bits`, as the result of a computation in which every bit of every operand may matter.
-Word computed_from(llvm::ArrayRef<Word> operands, Term bits, FaultSink& faults);
+BitValue computed_from(llvm::ArrayRef<BitValue> operands, Term bits, FaultSink& faults);
 // The same for Add, Sub or Mul.
-Word wrapping(Op op, const Word& a, const Word& b, FaultSink& faults);
+BitValue wrapping(Op op, const BitValue& a, const BitValue& b, FaultSink& faults);
 
 // `start`, moved by the indices of a getelementptr. `on_element` hears of each that is into an array.
-Term displaced(Term start, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Word> indices,
+Term displaced(Term start, const llvm::GetElementPtrInst& address, llvm::ArrayRef<BitValue> indices,
                llvm::function_ref<void(Term index, std::uint64_t stride)> on_element = nullptr);
 
 std::optional<Op> op_of(unsigned opcode);

@@ -4,7 +4,7 @@
 namespace equiv::prover {
 namespace {
 
-using Words = llvm::ArrayRef<Word>;
+using Words = llvm::ArrayRef<BitValue>;
 
 Term count_ones(Term a) {
   Term count = a.like(0);
@@ -18,13 +18,13 @@ Term reverse(Term a, unsigned piece) {
   return reversed;
 }
 
-Word count_zeros(Words operands, bool is_leading, FaultSink& faults) {
+BitValue count_zeros(Words operands, bool is_leading, FaultSink& faults) {
   const Term a = operands[0].bits;
   Term count = a.like(a.width());
   for (unsigned zeros = a.width(); zeros-- > 0;)
     count = ite(extract(a, is_leading ? a.width() - 1 - zeros : zeros, 1), a.like(zeros), count);
   // Poison is no fault until it is used: ffs() computes this for zero, then discards it.
-  Word result = computed_from(operands[0], count, faults);
+  BitValue result = computed_from(operands[0], count, faults);
   result.unset |= ite(operands[1].bits & equal(a, 0), a.like(-1), a.like(0));
   return result;
 }
@@ -36,18 +36,18 @@ Term funnel_shift(Words operands, bool is_left) {
   return extract(apply(is_left ? Op::Shl : Op::LShr, both, amount), is_left ? width : 0, width);
 }
 
-Word checked_arithmetic(const llvm::WithOverflowInst& call, Words operands, FaultSink& faults) {
+BitValue checked_arithmetic(const llvm::WithOverflowInst& call, Words operands, FaultSink& faults) {
   const llvm::DataLayout& layout = call.getDataLayout();
   const Op op = op_of(call.getBinaryOp()).value_or(Op::Add);
   const Term has_overflowed = overflows(op, operands[0].bits, operands[1].bits, call.isSigned());
-  return Word::uninitialised(*has_overflowed->pool, width_of(*call.getType(), layout))
+  return BitValue::uninitialised(*has_overflowed->pool, width_of(*call.getType(), layout))
       .with(wrapping(op, operands[0], operands[1], faults), 0)
       .with(computed_from(operands, has_overflowed, faults), offset_in(*call.getType(), 1, layout));
 }
 
 }  // namespace
 
-std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, Words operands, FaultSink& faults) {
+std::optional<BitValue> evaluate_intrinsic(const llvm::IntrinsicInst& call, Words operands, FaultSink& faults) {
   if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call))
     return checked_arithmetic(*checked, operands, faults);
   if (operands.empty()) return std::nullopt;
@@ -59,8 +59,8 @@ std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, Words op
     case llvm::Intrinsic::expect:
     case llvm::Intrinsic::expect_with_probability:
     case llvm::Intrinsic::threadlocal_address: return operands.front();
-    case llvm::Intrinsic::bswap: return Word{reverse(a, 8), reverse(unset, 8)};
-    case llvm::Intrinsic::bitreverse: return Word{reverse(a, 1), reverse(unset, 1)};
+    case llvm::Intrinsic::bswap: return BitValue{reverse(a, 8), reverse(unset, 8)};
+    case llvm::Intrinsic::bitreverse: return BitValue{reverse(a, 1), reverse(unset, 1)};
     case llvm::Intrinsic::ctlz: return count_zeros(operands, /*is_leading=*/true, faults);
     case llvm::Intrinsic::cttz: return count_zeros(operands, /*is_leading=*/false, faults);
     case llvm::Intrinsic::ctpop: return result(count_ones(a));

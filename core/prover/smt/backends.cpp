@@ -42,11 +42,11 @@ class IdleWorkers {
   std::multimap<fs::path, std::unique_ptr<Worker>> workers_;
 };
 
-Response failure(const ProcessResult& completion) {
+SolverResponse failure(const ProcessResult& completion) {
   return {.lacked_time = completion.how == ProcessResult::How::TimedOut};
 }
 
-Response ask_worker(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) {
+SolverResponse ask_worker(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) {
   static IdleWorkers idle;
   const fs::path program = toolchain::helper(solver.name + "-worker");
   // Zero would be no limit.
@@ -59,7 +59,7 @@ Response ask_worker(const Solver& solver, const std::string& script, Seconds wor
   if (!completion.succeeded()) return failure(completion);
   idle.put_back(program, std::move(worker));
   const auto [version, output] = llvm::StringRef(completion.output).split('\n');
-  Response response = parse_response(output);
+  SolverResponse response = parse_response(output);
   response.lacked_time = output == "exhausted";
   response.solver = fmt::format("{} {}", solver.name, version.str());
   return response;
@@ -76,7 +76,7 @@ const std::string& name_and_version(const fs::path& program) {
   });
 }
 
-Response ask_program(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) {
+SolverResponse ask_program(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) {
   const std::optional<fs::path> program = toolchain::find_program(solver.name);
   if (!program) return {};
   Command command{.arguments = {*program},
@@ -87,7 +87,7 @@ Response ask_program(const Solver& solver, const std::string& script, Seconds wo
   llvm::append_range(command.arguments, solver.options);
   const ProcessResult completion = run(command);
   if (!completion.succeeded() || completion.errors.find("(error") != std::string::npos) return failure(completion);
-  Response response = parse_response(completion.output);
+  SolverResponse response = parse_response(completion.output);
   if (response.answer != Answer::Unknown) response.solver = name_and_version(*program);
   return response;
 }
@@ -108,7 +108,7 @@ const std::vector<Solver>& standard_solvers() {
   return solvers;
 }
 
-Response consult(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) try {
+SolverResponse consult(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) try {
   if (!is_listed(logic_of(script), solver.logics)) return {};
   return (solver.kind == Solver::Kind::Worker ? ask_worker : ask_program)(solver, script, work, deadline);
 } catch (const SetupError&) {

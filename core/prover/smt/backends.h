@@ -30,6 +30,6 @@ struct Solver {
 const std::vector<Solver>& standard_solvers();
 
 // A solver that is missing, fails, or does not take the script's logic gives Answer::Unknown.
-Response consult(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline);
+SolverResponse consult(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline);
 
 }  // namespace equiv::prover

@@ -166,14 +166,14 @@ std::string_view logic_of(std::string_view script) {
   return llvm::StringRef(script).split(' ').second.split(')').first;
 }
 
-Response parse_response(std::string_view output) {
+SolverResponse parse_response(std::string_view output) {
   if (llvm::StringRef(output).contains("(error")) return {};
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(output, words, " \t\r\n()");
   if (words.size() == 1 && words.front() == "unsat") return {.answer = Answer::Unsat};
   if (words.empty() || words.front() != "sat") return {};
 
-  Response response{.answer = Answer::Sat};
+  SolverResponse response{.answer = Answer::Sat};
   llvm::StringRef variable;
   for (std::size_t next = 1; next < words.size(); ++next) {
     if (words[next - 1] == "define-fun") {

@@ -18,7 +18,7 @@ std::string script_for(Term goal, CallDefinitions meanings = CallDefinitions::Hi
 bool has_meanings(Term goal);
 std::string_view logic_of(std::string_view script);
 
-struct Response {
+struct SolverResponse {
   Answer answer = Answer::Unknown;
   Model model;
   bool lacked_time = false;
@@ -26,6 +26,6 @@ struct Response {
 };
 
 // Output that holds an error, or anything unexpected, is Answer::Unknown.
-Response parse_response(std::string_view output);
+SolverResponse parse_response(std::string_view output);
 
 }  // namespace equiv::prover

@@ -43,7 +43,7 @@ Answer SolverQuery::settle(const Deadline& deadline, Seconds patience) {
 
 bool SolverQuery::give_turn(const Solver& solver, const Deadline& deadline) {
   const Seconds until = std::min(wasted_ + solver.first_slice * growth_, patience_);
-  Response response = consult(solver, query_.script, until - wasted_, deadline);
+  SolverResponse response = consult(solver, query_.script, until - wasted_, deadline);
   if (response.lacked_time) wasted_ = until;
   if (response.answer == Answer::Unknown) return response.lacked_time;
   if (response.answer == Answer::Sat && !response.model.satisfies(goal_)) {

@@ -103,7 +103,7 @@ class Pruner {
 void drop_unseen_writes(Events& events, SymbolNotations& vocabulary) {
   const auto local_in = [&](const Event& event) {
     if (event.kind != Kind::Write) return Term();
-    for (const Sum::Part& part : as_sum(event.operands.front().term).parts) {
+    for (const LinearSum::Part& part : as_sum(event.operands.front().term).parts) {
       if (const SymbolNotation* meaning = vocabulary.find(part.term); meaning != nullptr && meaning->is_local)
         return part.term;
     }
@@ -144,7 +144,7 @@ class Staleness {
   }
 
   bool is_of_constant(Term read) const {
-    return llvm::any_of(as_sum(read[0]).parts, [&](const Sum::Part& part) {
+    return llvm::any_of(as_sum(read[0]).parts, [&](const LinearSum::Part& part) {
       const SymbolNotation* base = vocabulary_.find(part.term);
       return base != nullptr && base->is_constant;
     });

@@ -8,7 +8,7 @@
 namespace equiv::prover::summary {
 namespace {
 
-using Kind = Sort::Kind;
+using Kind = ValueSort::Kind;
 using Style = SymbolNotation::Style;
 
 Precedence level_of(std::string_view sign) {
@@ -20,7 +20,7 @@ Precedence level_of(std::string_view sign) {
 }
 
 // With brackets also where C needs none, but a reader does.
-Formula infix(const Formula& left, std::string_view sign, const Formula& right, const Sort& sort) {
+Formula infix(const Formula& left, std::string_view sign, const Formula& right, const ValueSort& sort) {
   const Precedence level = level_of(sign);
   const bool is_arithmetic = level == Precedence::Sum || level == Precedence::Product;
   const Precedence least =
@@ -32,8 +32,9 @@ Formula infix(const Formula& left, std::string_view sign, const Formula& right, 
 }
 
 // As C's usual conversions have it.
-Sort common(const Sort& a, const Sort& b) {
-  return a.is_signed == true || b.is_signed == false ? Sort{.is_signed = b.is_signed} : Sort{.is_signed = a.is_signed};
+ValueSort common(const ValueSort& a, const ValueSort& b) {
+  return a.is_signed == true || b.is_signed == false ? ValueSort{.is_signed = b.is_signed}
+                                                     : ValueSort{.is_signed = a.is_signed};
 }
 
 }  // namespace
@@ -49,20 +50,20 @@ std::size_t Formulas::age_of(Term term) {
   return ages_[term->id] = age;
 }
 
-Formula Formulas::as(Term term, const Sort& sort) {
+Formula Formulas::as(Term term, const ValueSort& sort) {
   if (term.is_constant()) return literal(term->value, sort);
   if (term.is(Op::Ite) && !has_name(term) && sort.kind != Kind::Integer) return choice(term, &sort);
   return converted(of(term), term.width(), sort);
 }
 
 // Where no other operand gives a constant its type.
-Formula Formulas::alone(Term term, const Sort& sort) {
+Formula Formulas::alone(Term term, const ValueSort& sort) {
   return term.is_constant() ? literal(term->value, sort, /*stands_alone=*/true) : as(term, sort);
 }
 
 Formula Formulas::of(Term term) {
   if (has_name(term)) return names.at(term->id);
-  if (term.is_constant()) return literal(term->value, term.width() == 1 ? kTruth : Sort(), /*stands_alone=*/true);
+  if (term.is_constant()) return literal(term->value, term.width() == 1 ? kTruth : ValueSort(), /*stands_alone=*/true);
   if (term.is(Op::Variable) || term.is(Op::Call)) return meant(term);
   if (term.is(Op::Ite)) return choice(term, nullptr);
   if (term.is(Op::Extract)) return extracted(term);
@@ -107,7 +108,7 @@ Formula Formulas::meant(Term term) {
   if (meaning == nullptr || meaning->style == Style::Call) {
     const std::string name = meaning != nullptr ? meaning->text : std::string(split(term->symbol->name, ' ').front());
     return {fmt::format("{}({})", name, fmt::join(texts, ", ")), Precedence::Whole,
-            meaning != nullptr ? meaning->sort : Sort()};
+            meaning != nullptr ? meaning->sort : ValueSort()};
   }
   if (meaning->style == Style::Infix) return infix(operands[0], meaning->text, operands[1], meaning->sort);
   return {meaning->text + operands[0].at(texts[0].starts_with('-') ? Precedence::Whole : Precedence::Prefix),
@@ -124,13 +125,13 @@ std::pair<Formula, Formula> Formulas::alike(Term a, Term b) {
   if (first.sort.kind == Kind::Integer && !first.sort.is_signed && a.width() < 32)
     first = converted(first, a.width(), {.is_signed = true});
   const bool sign_matters = a.width() < 32 || b.is_constant();
-  return {first, as(b, first.sort.kind != Kind::Integer || sign_matters ? first.sort : Sort())};
+  return {first, as(b, first.sort.kind != Kind::Integer || sign_matters ? first.sort : ValueSort())};
 }
 
-Formula Formulas::choice(Term term, const Sort* wanted) {
+Formula Formulas::choice(Term term, const ValueSort* wanted) {
   auto [then, otherwise] =
       wanted != nullptr ? std::pair(as(term[1], *wanted), as(term[2], *wanted)) : alike(term[1], term[2]);
-  const Sort sort = then.sort.kind == Kind::Integer ? common(then.sort, otherwise.sort) : then.sort;
+  const ValueSort sort = then.sort.kind == Kind::Integer ? common(then.sort, otherwise.sort) : then.sort;
   return {fmt::format("{} ? {} : {}", of(term[0]).at(Precedence::Either), then.at(Precedence::Either), otherwise.text),
           Precedence::Choice, sort};
 }
@@ -164,7 +165,7 @@ Formula Formulas::comparison(Term term, bool is_negated) {
   const Term a = term[is_swapped ? 1 : 0];
   const Term b = term[is_swapped ? 0 : 1];
   auto [left, right] = alike(a, b);
-  const Sort sort{.is_signed = term.is(Op::Equal) ? std::nullopt : std::optional(term.is(Op::SLess))};
+  const ValueSort sort{.is_signed = term.is(Op::Equal) ? std::nullopt : std::optional(term.is(Op::SLess))};
   if (left.sort.kind == Kind::Float ||
       (!term.is(Op::Equal) && (left.sort.kind != Kind::Pointer || term.is(Op::SLess)))) {
     left = converted(left, a.width(), sort);
@@ -180,7 +181,7 @@ Formula Formulas::binary(Term term) {
       {Op::UDiv, {"/", false}}, {Op::URem, {"%", false}},  {Op::SDiv, {"/", true}}, {Op::SRem, {"%", true}},
       {Op::Shl, {"<<", {}}},    {Op::LShr, {">>", false}}, {Op::AShr, {">>", true}}};
   const auto& [sign, is_signed] = kOperators.at(term->op);
-  const Sort wanted{.is_signed = is_signed};
+  const ValueSort wanted{.is_signed = is_signed};
   if (level_of(sign) == Precedence::Shift) {
     const Formula left = alone(term[0], wanted);
     Formula amount = as(term[1], {});

@@ -22,7 +22,7 @@ inline bool binds_looser(Precedence one, Precedence other) {
 struct Formula {
   std::string text;
   Precedence level = Precedence::Whole;
-  Sort sort;
+  ValueSort sort;
   std::string unwidened;  // the same number, without the cast that widens it; or empty
 
   // As an operand that must bind at least so tightly.
@@ -35,9 +35,9 @@ class Formulas {
 
   // In whichever sort suits it.
   Formula of(Term term);
-  Formula as(Term term, const Sort& sort);
+  Formula as(Term term, const ValueSort& sort);
   // The object at an address, through fields and elements if they are known. places.cpp has it.
-  Formula place(Term address, const Sort& sort, unsigned width);
+  Formula place(Term address, const ValueSort& sort, unsigned width);
 
   bool has_name(Term term) const { return names.contains(term->id); }
 
@@ -62,13 +62,13 @@ class Formulas {
   static bool is_address(const Total& total);
   Formula pointer(Total total);
 
-  static Formula converted(Formula formula, unsigned width, const Sort& sort);
-  static Formula literal(const llvm::APInt& value, const Sort& sort, bool stands_alone = false);
+  static Formula converted(Formula formula, unsigned width, const ValueSort& sort);
+  static Formula literal(const llvm::APInt& value, const ValueSort& sort, bool stands_alone = false);
   static Formula fitted(Formula formula, unsigned width);
 
-  Formula alone(Term term, const Sort& sort);
+  Formula alone(Term term, const ValueSort& sort);
   Formula meant(Term term);
-  Formula choice(Term term, const Sort* wanted);
+  Formula choice(Term term, const ValueSort* wanted);
   Formula condition(Term term, bool is_negated);
   Formula comparison(Term term, bool is_negated);
   Formula binary(Term term);

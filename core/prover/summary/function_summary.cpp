@@ -86,7 +86,7 @@ FunctionSummary::FunctionSummary(TermPool& pool, const Subject& subject, const l
 Term FunctionSummary::read(const llvm::LoadInst& load, Term when, Term address, Term value) {
   if (!is_call(value, lockstep::byte_arrays::kLoad)) return value;
   const Term read = uninterpreted(fmt::format("read {}", value->id), value.width(), address);
-  const Sort sort = load.getType()->isIntegerTy(1) ? Sort() : sort_of(*load.getType());
+  const ValueSort sort = load.getType()->isIntegerTy(1) ? ValueSort() : sort_of(*load.getType());
   add({.kind = Kind::Read, .when = when, .operands = {{read, sort}}});
   return vocabulary_.add(read, {.style = Style::Read, .sort = sort});
 }
@@ -94,7 +94,7 @@ Term FunctionSummary::read(const llvm::LoadInst& load, Term when, Term address, 
 void FunctionSummary::write(const llvm::StoreInst& store, Term when, Term address, Term value) {
   add({.kind = Kind::Write,
        .when = when,
-       .operands = {{address, {Sort::Kind::Pointer}}, {value, sort_of(*store.getValueOperand()->getType())}}});
+       .operands = {{address, {ValueSort::Kind::Pointer}}, {value, sort_of(*store.getValueOperand()->getType())}}});
 }
 
 Term FunctionSummary::effect(const llvm::Instruction& instruction, Term when, llvm::ArrayRef<Term> operands) {
@@ -154,7 +154,7 @@ void FunctionSummary::leave_loop(const lockstep::Loop& loop) {
   told.goes_on = loop.goes_on;
   for (const lockstep::Variable& variable : loop.variables) {
     if (variable.kind != lockstep::Variable::Kind::Number) continue;
-    const Sort sort = sort_of(*phi++->getType());
+    const ValueSort sort = sort_of(*phi++->getType());
     const std::string name =
         vocabulary_.new_name(variable.name.starts_with('(') ? "v" : variable.name, /*may_be_bare=*/true);
     told.variables.push_back(vocabulary_.add(variable.now, {.text = name, .sort = sort}));

@@ -18,7 +18,7 @@ struct Event {
 
   struct Operand {
     Term term;
-    Sort sort;
+    ValueSort sort;
   };
 
   Kind kind = Kind::Call;
@@ -53,8 +53,8 @@ struct SymbolNotation {
 
   Style style = Style::Name;
   std::string text;
-  Sort sort;
-  std::vector<Sort> operands;
+  ValueSort sort;
+  std::vector<ValueSort> operands;
   bool is_local = false;     // an Address of the function's own
   bool is_constant = false;  // an Address at which nothing changes
   std::size_t age = 0;       // operands are written in this order
@@ -105,12 +105,12 @@ class FunctionSummary : public lockstep::WalkObserver {
  private:
   // summary_inputs.cpp
   void name_globals(lockstep::Counterparts& counterparts);
-  Term input(const std::string& name, const Sort& sort, unsigned width);
+  Term input(const std::string& name, const ValueSort& sort, unsigned width);
   Term packed_input(const std::string& name, const Layout& layout, std::uint64_t offset, unsigned width);
 
   // summary_operations.cpp
   Term operation(SymbolNotation::Style style, const std::string& text, llvm::ArrayRef<Event::Operand> operands,
-                 Sort sort, unsigned width);
+                 ValueSort sort, unsigned width);
   Term comparison(llvm::CmpInst::Predicate predicate, llvm::ArrayRef<Event::Operand> operands);
   Term pure_call(const llvm::CallBase& call, llvm::ArrayRef<Event::Operand> operands, Term value);
 

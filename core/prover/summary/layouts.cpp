@@ -5,7 +5,7 @@
 namespace equiv::prover::summary {
 namespace {
 
-using Kind = Sort::Kind;
+using Kind = ValueSort::Kind;
 
 constexpr std::uint64_t kLargestSpelledOut = 64;
 
@@ -25,13 +25,13 @@ std::string tag_of(const llvm::StructType& record) {
 
 }  // namespace
 
-Sort sort_of(const llvm::Type& type) {
+ValueSort sort_of(const llvm::Type& type) {
   if (type.isPointerTy()) return {Kind::Pointer};
   if (type.isIntegerTy(1)) return kTruth;
   return {type.isFloatingPointTy() ? Kind::Float : Kind::Integer};
 }
 
-std::string type_name(const Sort& sort, unsigned width) {
+std::string type_name(const ValueSort& sort, unsigned width) {
   if (sort.kind == Kind::Bool || width == 1) return "bool";
   if (sort.kind == Kind::Pointer)
     return (sort.element != nullptr && !sort.element->name.empty() ? sort.element->name : "void") + " *";

@@ -15,7 +15,7 @@ namespace equiv::prover::summary {
 struct Layout;
 
 // How to read a value's bits.
-struct Sort {
+struct ValueSort {
   enum class Kind { Integer, Bool, Float, Pointer, Record, Array, Unknown };
 
   Kind kind = Kind::Integer;
@@ -25,13 +25,13 @@ struct Sort {
   bool is_scalar() const { return kind != Kind::Record && kind != Kind::Array && kind != Kind::Unknown; }
 };
 
-inline constexpr Sort kTruth{Sort::Kind::Bool, false};
+inline constexpr ValueSort kTruth{ValueSort::Kind::Bool, false};
 
-Sort sort_of(const llvm::Type& type);
+ValueSort sort_of(const llvm::Type& type);
 // Of a variable that can hold such a value.
-std::string type_name(const Sort& sort, unsigned width);
+std::string type_name(const ValueSort& sort, unsigned width);
 
-struct Layout : Sort {
+struct Layout : ValueSort {
   struct Field {
     std::string name;
     std::uint64_t offset = 0;  // in bytes, as the size is

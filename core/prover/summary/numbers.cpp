@@ -9,12 +9,12 @@
 namespace equiv::prover::summary {
 namespace {
 
-using Kind = Sort::Kind;
+using Kind = ValueSort::Kind;
 
 bool is_standard(unsigned width) { return width >= 8 && llvm::isPowerOf2_32(width); }
 unsigned room_for(unsigned width) { return std::max<unsigned>(32, llvm::PowerOf2Ceil(width)); }
 
-Formula cast(const Formula& formula, const Sort& sort, unsigned width) {
+Formula cast(const Formula& formula, const ValueSort& sort, unsigned width) {
   return {fmt::format("({}){}", type_name(sort, width), formula.at(Precedence::Prefix)), Precedence::Prefix, sort};
 }
 
@@ -37,7 +37,7 @@ std::string number_text(const llvm::APInt& value, bool is_signed) {
 
 }  // namespace
 
-Formula Formulas::literal(const llvm::APInt& value, const Sort& sort, bool stands_alone) {
+Formula Formulas::literal(const llvm::APInt& value, const ValueSort& sort, bool stands_alone) {
   const unsigned width = value.getBitWidth();
   Formula formula{.sort = sort};
   if (sort.kind == Kind::Float && (width == 32 || width == 64)) {
@@ -62,7 +62,7 @@ Formula Formulas::literal(const llvm::APInt& value, const Sort& sort, bool stand
   return formula;
 }
 
-Formula Formulas::converted(Formula formula, unsigned width, const Sort& sort) {
+Formula Formulas::converted(Formula formula, unsigned width, const ValueSort& sort) {
   if (formula.sort.kind == sort.kind && sort.kind != Kind::Integer) return formula;
   if (formula.sort.kind == Kind::Float)
     formula = {"bits_of(" + formula.text + ')', Precedence::Whole, {.is_signed = false}};
@@ -83,19 +83,19 @@ Formula Formulas::converted(Formula formula, unsigned width, const Sort& sort) {
 Formula Formulas::fitted(Formula formula, unsigned width) {
   if (width >= 32 && is_standard(width)) return formula;
   if (is_standard(width)) return cast(formula, {.is_signed = formula.sort.is_signed.value_or(true)}, width);
-  const Sort room{.is_signed = false};
+  const ValueSort room{.is_signed = false};
   return {fmt::format("{} & {}", cast(formula, room, room_for(width)).text,
                       number_text(llvm::APInt::getAllOnes(width), false)),
           Precedence::Bits, room};
 }
 
 Formulas::Total Formulas::total_of(Term term) {
-  Sum sum = as_sum(term, [&](Term part) { return has_name(part); });
+  LinearSum sum = as_sum(term, [&](Term part) { return has_name(part); });
   // What is added comes before what is taken away.
-  const auto rank = [&](const Sum::Part& part) {
+  const auto rank = [&](const LinearSum::Part& part) {
     return std::tuple(part.times.isNegative(), age_of(part.term), part.term->id);
   };
-  llvm::sort(sum.parts, [&](const Sum::Part& a, const Sum::Part& b) { return rank(a) < rank(b); });
+  llvm::sort(sum.parts, [&](const LinearSum::Part& a, const LinearSum::Part& b) { return rank(a) < rank(b); });
   Total total{.constant = sum.constant};
   for (const auto& [part, times] : sum.parts) total.addends.push_back({of(part), part, times});
   return total;
@@ -141,7 +141,7 @@ Formula Formulas::widened(Term term, unsigned width, bool is_signed) {
     narrow.sort = {.is_signed = true};
     return narrow;
   }
-  const Sort sort{.is_signed = is_standard(width) && (is_signed || term.width() < 32)};
+  const ValueSort sort{.is_signed = is_standard(width) && (is_signed || term.width() < 32)};
   Formula wide = is_standard(width) || !is_signed ? cast(narrow, sort, width) : fitted(narrow, width);
   if (is_standard(width)) wide.unwidened = narrow.text;
   return wide;

@@ -6,7 +6,7 @@
 
 namespace equiv::prover::summary {
 
-using Kind = Sort::Kind;
+using Kind = ValueSort::Kind;
 
 class Formulas::Path {
  public:
@@ -111,10 +111,10 @@ Formula Formulas::pointer(Total total) {
   return path.address();
 }
 
-Formula Formulas::place(Term address, const Sort& sort, unsigned width) {
+Formula Formulas::place(Term address, const ValueSort& sort, unsigned width) {
   const Total total = total_of(address);
   const auto raw = [&](const Formula& pointer) {
-    const Sort known{sort.kind, sort.is_signed.value_or(true), sort.element};
+    const ValueSort known{sort.kind, sort.is_signed.value_or(true), sort.element};
     return Formula{fmt::format("*({} *){}", type_name(known, width), pointer.at(Precedence::Prefix)),
                    Precedence::Prefix, known};
   };

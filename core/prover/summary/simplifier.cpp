@@ -38,7 +38,7 @@ Term tightened(Term both) {
 }
 
 Term collected(Term term) {
-  const Sum sum = as_sum(term);
+  const LinearSum sum = as_sum(term);
   Term total = term->pool->constant(sum.constant);
   for (const auto& [part, times] : sum.parts) total = total + part * term->pool->constant(times);
   return total;
@@ -46,11 +46,11 @@ Term collected(Term term) {
 
 }  // namespace
 
-Sum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole) {
-  Sum sum{.constant = llvm::APInt(term.width(), 0)};
-  std::vector<Sum::Part> open{{term, llvm::APInt(term.width(), 1)}};
+LinearSum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole) {
+  LinearSum sum{.constant = llvm::APInt(term.width(), 0)};
+  std::vector<LinearSum::Part> open{{term, llvm::APInt(term.width(), 1)}};
   for (std::size_t opened = 0; !open.empty(); ++opened) {
-    const auto [next, times] = Sum::Part(open.back());
+    const auto [next, times] = LinearSum::Part(open.back());
     open.pop_back();
     const bool may_open = opened < kMostOpened && !is_whole(next);
     if (next.is_constant()) {
@@ -60,13 +60,13 @@ Sum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole) {
     } else if (may_open && next.is(Op::Mul) && next[1].is_constant() &&
                (next[1]->value.isAllOnes() || next.width() == 64 || !next[0].is(Op::Add))) {
       open.push_back({next[0], times * next[1]->value});
-    } else if (const auto like = std::ranges::find(sum.parts, next, &Sum::Part::term); like != sum.parts.end()) {
+    } else if (const auto like = std::ranges::find(sum.parts, next, &LinearSum::Part::term); like != sum.parts.end()) {
       like->times += times;
     } else {
       sum.parts.push_back({next, times});
     }
   }
-  std::erase_if(sum.parts, [](const Sum::Part& part) { return part.times.isZero(); });
+  std::erase_if(sum.parts, [](const LinearSum::Part& part) { return part.times.isZero(); });
   return sum;
 }
 

@@ -10,7 +10,7 @@
 
 namespace equiv::prover::summary {
 
-struct Sum {
+struct LinearSum {
   struct Part {
     Term term;
     llvm::APInt times;
@@ -23,7 +23,7 @@ struct Sum {
 inline bool is_nothing_whole(Term /*term*/) { return false; }
 
 // It does not look into the terms for which `is_whole` holds.
-Sum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole = is_nothing_whole);
+LinearSum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole = is_nothing_whole);
 
 // Of the term written out, up to `most`.
 std::size_t size_of(Term term, std::size_t most, llvm::function_ref<bool(Term)> is_whole = is_nothing_whole);

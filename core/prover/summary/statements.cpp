@@ -70,7 +70,7 @@ class Writer {
   void add(std::string kind, std::string text) { lines_.push_back({depth_, std::move(kind), std::move(text)}); }
 
   // Gives it the sort that it is declared with.
-  void declare(const std::string& name, Sort& sort, Term term) {
+  void declare(const std::string& name, ValueSort& sort, Term term) {
     const auto sign = signs_.find(term->id);
     const bool is_odd = !llvm::isPowerOf2_32(term.width()) || term.width() < 8;
     if (!sort.is_signed) sort.is_signed = !is_odd && (sign == signs_.end() || sign->second);
@@ -81,7 +81,7 @@ class Writer {
   void declare_local(const SymbolNotation& local) {
     std::string name = local.text;
     const Layout* layout = local.sort.element;
-    for (; layout->kind == Sort::Kind::Array && layout->element->size > 0; layout = layout->element)
+    for (; layout->kind == ValueSort::Kind::Array && layout->element->size > 0; layout = layout->element)
       name += fmt::format("[{}]", layout->size / layout->element->size);
     if (layout->name.empty()) name += fmt::format("[{}]", layout->size);
     declared_[layout->name.empty() ? "char" : layout->name].push_back(name);
@@ -107,7 +107,7 @@ class Writer {
       const std::size_t size = uses_[term->id] < 2 ? 0 : size_of(term, kSmallestHazardNamed, is_whole);
       if (size < kSmallestNamed || (size < kSmallestHazardNamed && is_hazard(term))) return;
       Formula formula = formulas_.of(term);
-      if (formula.sort.kind == Sort::Kind::Pointer && term.is(Op::Add) && size < kSmallestHazardNamed) return;
+      if (formula.sort.kind == ValueSort::Kind::Pointer && term.is(Op::Add) && size < kSmallestHazardNamed) return;
       const std::string name = vocabulary_.new_name("t");
       declare(name, formula.sort, term);
       add("name", fmt::format("{} = {};", name, formula.text));
@@ -116,13 +116,13 @@ class Writer {
     visit(visit, root);
   }
 
-  std::string text_of(Term term, const Sort& sort) {
+  std::string text_of(Term term, const ValueSort& sort) {
     name_parts_of(term);
     // C converts one integer to another of the same width by itself.
-    return formulas_.as(term, sort.kind == Sort::Kind::Integer && !term.is_constant() ? Sort() : sort).text;
+    return formulas_.as(term, sort.kind == ValueSort::Kind::Integer && !term.is_constant() ? ValueSort() : sort).text;
   }
 
-  std::string test_of(Term condition) { return text_of(condition, {Sort::Kind::Bool}); }
+  std::string test_of(Term condition) { return text_of(condition, {ValueSort::Kind::Bool}); }
 
   // Names that are given in a block do not outlive it, since it may not have run, or not to its end.
   void block(const std::string& kind, const std::string& head, llvm::function_ref<void()> write_body) {
@@ -198,8 +198,8 @@ class Writer {
 
   void write_store(Term address, const Event::Operand& value) {
     name_parts_of(address);
-    const Formula place =
-        formulas_.place(address, value.sort.kind == Sort::Kind::Bool ? Sort() : value.sort, value.term.width());
+    const Formula place = formulas_.place(address, value.sort.kind == ValueSort::Kind::Bool ? ValueSort() : value.sort,
+                                          value.term.width());
     add("write", fmt::format("{} = {};", place.text, text_of(value.term, place.sort)));
   }
 
@@ -234,7 +234,7 @@ class Writer {
     for (const auto& [variable, first, next] : llvm::zip_equal(loop.variables, loop.operands, loop.next)) {
       SymbolNotation& meaning = *vocabulary_.find(variable);
       name_parts_of(first.term);
-      if (meaning.sort.kind == Sort::Kind::Pointer)
+      if (meaning.sort.kind == ValueSort::Kind::Pointer)
         meaning.sort.element = formulas_.as(first.term, first.sort).sort.element;
       if (size_of(next.term, kSmallestHazardNamed) < kSmallestHazardNamed &&
           formulas_.of(next.term).sort.is_signed == false)
@@ -248,7 +248,7 @@ class Writer {
       write_updates(loop);
     });
     if (loop.body.front().kind != Kind::Break || lines_[start + 1].kind != "break") return;
-    lines_[start].text = "while (" + formulas_.as(~loop.body.front().when, {Sort::Kind::Bool}).text + ") {";
+    lines_[start].text = "while (" + formulas_.as(~loop.body.front().when, {ValueSort::Kind::Bool}).text + ") {";
     lines_.erase(lines_.begin() + start + 1);
   }
 

@@ -39,7 +39,7 @@ std::vector<SummaryLine> summarise(const Subject& subject, const FixedArguments&
   // A function that was passed as a pointer is called by name only once its taker has been inlined.
   std::deque<lockstep::FlatPair> flat;
   while (flat.empty() || (flat.size() < kMostFlattenings && calls_own_code(*functions.after)))
-    functions = flat.emplace_back(functions, lockstep::Inlining::ForReading, counterparts, deadline).functions();
+    functions = flat.emplace_back(functions, lockstep::InliningLevel::ForReading, counterparts, deadline).functions();
 
   // A loop is unrolled if that makes an end of it. One that is left in part is better shown whole.
   for (lockstep::WalkPlan plan{.unrolls_counted = true};;) {

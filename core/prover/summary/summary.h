@@ -21,7 +21,7 @@ struct SummaryLine {
 
 using FixedArguments = std::map<std::string, std::string>;
 
-// Throws Blocked if the code has no model, and a SetupError if an argument cannot be fixed so.
+// Throws ObstacleError if the code has no model, and a SetupError if an argument cannot be fixed so.
 std::vector<SummaryLine> summarise(const Subject& subject, const FixedArguments& fixed, const Deadline& deadline);
 
 }  // namespace equiv::prover

@@ -12,14 +12,14 @@ namespace {
 
 using Style = SymbolNotation::Style;
 
-std::optional<llvm::APInt> value_in(llvm::StringRef text, const Sort& sort, unsigned width) {
-  if (sort.kind == Sort::Kind::Float) {
+std::optional<llvm::APInt> value_in(llvm::StringRef text, const ValueSort& sort, unsigned width) {
+  if (sort.kind == ValueSort::Kind::Float) {
     llvm::APFloat real(width == 32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble());
     const bool is_bad =
         llvm::errorToBool(real.convertFromString(text, llvm::RoundingMode::NearestTiesToEven).takeError());
     return is_bad || width > 64 ? std::nullopt : std::optional(real.bitcastToAPInt());
   }
-  if (sort.kind == Sort::Kind::Pointer)
+  if (sort.kind == ValueSort::Kind::Pointer)
     return is_listed(text, "0 NULL nullptr") ? std::optional(llvm::APInt(width, 0)) : std::nullopt;
   if (text == "true" || text == "false") return llvm::APInt(width, text == "true" ? 1 : 0);
   if (text.size() == 3 && text[0] == '\'' && text[2] == '\'' && width >= 8) return llvm::APInt(width, text[1]);
@@ -29,7 +29,7 @@ std::optional<llvm::APInt> value_in(llvm::StringRef text, const Sort& sort, unsi
   number = number.zext(std::max(number.getBitWidth(), width) + 1);
   if (is_negative) number.negate();
   const bool fits = sort.is_signed.value_or(true) ? number.isSignedIntN(width)
-                                                  : number.isIntN(sort.kind == Sort::Kind::Bool ? 1 : width);
+                                                  : number.isIntN(sort.kind == ValueSort::Kind::Bool ? 1 : width);
   return fits ? std::optional(number.trunc(width)) : std::nullopt;
 }
 
@@ -55,13 +55,14 @@ void FunctionSummary::name_globals(lockstep::Counterparts& counterparts) {
   const llvm::Module& module = *function_.getParent();
   lockstep::Constants constants(pool_, counterparts, module.getDataLayout());
   for (const llvm::Function& function : module)
-    vocabulary_.add(constants.address_of(function), {.text = source_name(function), .sort = {Sort::Kind::Pointer}});
+    vocabulary_.add(constants.address_of(function),
+                    {.text = source_name(function), .sort = {ValueSort::Kind::Pointer}});
   for (const llvm::GlobalVariable& global : module.globals()) {
     SymbolNotation meaning{.style = Style::Address, .text = source_name(global), .is_constant = global.isConstant()};
     const auto known = std::ranges::find(subject_.public_globals, global.getName(), &PublicGlobal::symbol);
     const bool has_shape = known != subject_.public_globals.end() && known->type.table == subject_.shapes;
     meaning.sort = {
-        Sort::Kind::Pointer, {}, has_shape ? &layouts_.of(known->type.id) : &layouts_.of(*global.getValueType())};
+        ValueSort::Kind::Pointer, {}, has_shape ? &layouts_.of(known->type.id) : &layouts_.of(*global.getValueType())};
     llvm::StringRef text;
     if (global.hasGlobalUnnamedAddr() && llvm::getConstantStringInfo(&global, text, /*TrimAtNul=*/false) &&
         text.consume_back({"", 1})) {
@@ -79,18 +80,18 @@ void FunctionSummary::name_globals(lockstep::Counterparts& counterparts) {
 void FunctionSummary::local(const llvm::AllocaInst& slot, Term address) {
   vocabulary_.add(address, {.style = Style::Address,
                             .text = vocabulary_.new_name(stem_of(slot.getName(), "local"), /*may_be_bare=*/true),
-                            .sort = {Sort::Kind::Pointer, {}, &layouts_.of(*slot.getAllocatedType())},
+                            .sort = {ValueSort::Kind::Pointer, {}, &layouts_.of(*slot.getAllocatedType())},
                             .is_local = true});
 }
 
-Term FunctionSummary::input(const std::string& name, const Sort& sort, unsigned width) {
+Term FunctionSummary::input(const std::string& name, const ValueSort& sort, unsigned width) {
   inputs_.push_back(name);
   const auto given = fixed_.extract(name);
   const Term variable = vocabulary_.add(pool_.variable("input", width), {.text = name, .sort = sort});
   if (given.empty()) return variable;
   if (const auto value = value_in(given.mapped(), sort, width)) return pool_.constant(*value);
   throw SetupError(
-      sort.kind == Sort::Kind::Pointer
+      sort.kind == ValueSort::Kind::Pointer
           ? fmt::format("{} is a pointer, which can be fixed only to NULL", name)
           : fmt::format("'{}' is not a value of {}, whose type is {}", given.mapped(), name, type_name(sort, width)));
 }
@@ -99,10 +100,10 @@ Term FunctionSummary::input(const std::string& name, const Sort& sort, unsigned 
 Term FunctionSummary::packed_input(const std::string& name, const Layout& layout, std::uint64_t offset,
                                    unsigned width) {
   const SymbolNotation whole{.text = fmt::format("word_of({}, {})", name, offset / 8), .sort = {.is_signed = false}};
-  Word word = Word::set(vocabulary_.add(pool_.variable("input", width), whole));
+  BitValue word = BitValue::set(vocabulary_.add(pool_.variable("input", width), whole));
   for (const Layout::Field& scalar : scalars_of(layout).value_or(std::vector<Layout::Field>())) {
     if (scalar.offset < offset || 8 * (scalar.offset + scalar.layout->size - offset) > width) continue;
-    word = word.with(Word::set(input(name + scalar.name, *scalar.layout, 8 * scalar.layout->size)),
+    word = word.with(BitValue::set(input(name + scalar.name, *scalar.layout, 8 * scalar.layout->size)),
                      8 * (scalar.offset - offset));
   }
   return word.bits;
@@ -113,13 +114,13 @@ Term FunctionSummary::argument(const llvm::Argument& argument) {
   const unsigned width = width_of(*argument.getType(), function_.getDataLayout());
   const auto address_of = [&](const std::string& object, const Layout& layout) {
     return vocabulary_.add(pool_.variable("input", width),
-                           {Style::Address, object, {Sort::Kind::Pointer, {}, &layout}});
+                           {Style::Address, object, {ValueSort::Kind::Pointer, {}, &layout}});
   };
   if (argument.getName() == "agg.result") return address_of("result", *vocabulary_.result);
   if (argument.getName() == "this")
     return input(
         "this",
-        {Sort::Kind::Pointer,
+        {ValueSort::Kind::Pointer,
          {},
          function.has_receiver() ? layouts_.of(function.parameters.front().shape).element : vocabulary_.result},
         width);

@@ -11,7 +11,7 @@ using llvm::Instruction;
 using Operands = llvm::ArrayRef<Event::Operand>;
 using Style = SymbolNotation::Style;
 
-const Sort kReal{Sort::Kind::Float};
+const ValueSort kReal{ValueSort::Kind::Float};
 
 // Flattening has made `x > 9` into the opposite of `x < 10`. The source's own numbers tell which it was.
 Term as_written(Term test, const Literals& literals) {
@@ -38,7 +38,8 @@ std::string name_in_c(const llvm::CallBase& call, unsigned width) {
 
 }  // namespace
 
-Term FunctionSummary::operation(Style style, const std::string& text, Operands operands, Sort sort, unsigned width) {
+Term FunctionSummary::operation(Style style, const std::string& text, Operands operands, ValueSort sort,
+                                unsigned width) {
   SymbolNotation meaning{style, text, sort};
   std::string name = fmt::format("{} {}", text, width);
   llvm::SmallVector<Term> terms;
@@ -69,11 +70,11 @@ Term FunctionSummary::pure_call(const llvm::CallBase& call, Operands operands, T
   if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
     const unsigned flag = offset_in(*call.getType(), 1, call.getDataLayout());
     if (extract(value, flag, 1).is_constant()) return value;
-    const Sort sort{.is_signed = checked->isSigned()};
+    const ValueSort sort{.is_signed = checked->isSigned()};
     const Term overflows =
         operation(Style::Call, Instruction::getOpcodeName(checked->getBinaryOp()) + std::string("_overflows"),
                   {{operands[0].term, sort}, {operands[1].term, sort}}, kTruth, 1);
-    return Word::set(value).with(Word::set(overflows), flag).bits;
+    return BitValue::set(value).with(BitValue::set(overflows), flag).bits;
   }
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd) {
     const Term product = operation(Style::Infix, "*", operands.take_front(2), kReal, width);
@@ -96,7 +97,7 @@ Term FunctionSummary::computed(const Instruction& instruction, llvm::ArrayRef<Te
   for (const auto& [term, use] : llvm::zip(terms, instruction.operands()))
     operands.push_back({term, sort_of(*use->getType())});
   const auto infix = [&](const char* sign) { return operation(Style::Infix, sign, operands, kReal, value.width()); };
-  const auto cast = [&](const Sort& from, const Sort& to) {
+  const auto cast = [&](const ValueSort& from, const ValueSort& to) {
     return operation(Style::Prefix, '(' + type_name(to, value.width()) + ')', {{terms[0], from}}, to, value.width());
   };
   switch (instruction.getOpcode()) {

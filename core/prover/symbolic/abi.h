@@ -1,6 +1,7 @@
 // A contract speaks of parameters and a result as the source has them, and IR as the calling convention has them: a
 // small struct is passed in pieces, a large one through a pointer, and a large result through a hidden parameter.
-// This maps the one to the other for x86-64 and AArch64, and throws Blocked at anything that it does not recognise.
+// This maps the one to the other for x86-64 and AArch64, and throws ObstacleError at anything that it does not
+// recognise.
 #pragma once
 
 #include "core/model/contract.h"

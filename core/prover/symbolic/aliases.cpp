@@ -5,7 +5,8 @@
 namespace equiv::prover {
 
 // The code compares the two, so it expects them to be equal at times.
-void Inputs::allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name) {
+void Inputs::allow_partner(Input& pointer, const BlockOffsets& places, const BlockOffsets& partner,
+                           const std::string& name) {
   const Scalar own = pointer_at(Side::Old, places.before);
   const Scalar theirs = pointer_at(Side::Old, partner.before);
   // A pointer's own block is the youngest of those that it may point to.
@@ -34,7 +35,7 @@ void Inputs::allow_aliases(Input& arguments) {
     copy_outer(choice, arguments);
     for (const Side side : kSides) {
       if (inner.form->is_by_value()[side]) continue;
-      const Place place = Place{frame_}.member(frame.members()[alias.inner], side);
+      const BlockOffset place = BlockOffset{frame_}.member(frame.members()[alias.inner], side);
       const Scalar theirs = Scalar::pointer(pool_, outer.block, distance_of(alias, frame, contract_, side));
       write(side, place, select(choice.is_chosen, theirs, pointer_at(side, place)));
     }

@@ -32,7 +32,7 @@ std::optional<SymbolicValue> compute(SymbolicState& machine, const llvm::Instruc
     machine.doubt_if(equal(block, kHiddenBlock) | equal(block, kTornBlock) | ~equal(block, operands[1].block),
                      kComputesWithAddress);
   }
-  const std::optional<Word> whole = evaluate(instruction, words_of(operands), machine);
+  const std::optional<BitValue> whole = evaluate(instruction, words_of(operands), machine);
   if (!whole) return std::nullopt;
   if (instruction.getType()->isFloatingPointTy() || instruction.getOperand(0)->getType()->isFloatingPointTy())
     machine.assume("floats round to nearest, and nothing depends on which NaN an operation gives");

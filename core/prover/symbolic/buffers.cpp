@@ -41,7 +41,7 @@ std::string description_of(const domain::Pointer& pointer, const Form& element, 
 }  // namespace
 
 // A callback, or a context that is only passed on.
-Input Inputs::fill_handle(const Form& form, const Places& places, const std::string& name) {
+Input Inputs::fill_handle(const Form& form, const BlockOffsets& places, const std::string& name) {
   const Block::Kind kind = form.is<domain::Callback>() ? Block::Kind::Callback : Block::Kind::Opaque;
   const BlockId id = add_block({.kind = kind, .name = name, .is_nullable = form.is_nullable()}, form, 0);
   const Input input{.form = &form, .is_null = is_null(form, name)};
@@ -66,7 +66,8 @@ std::uint64_t Inputs::elements_to_follow(const domain::Pointer& form, const std:
   return unwind_limits->elements(name) * (form.extent == PointerExtent::Guessed ? kRoomOfGuessed : 1);
 }
 
-Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length) {
+Input Inputs::fill_pointer(const Form& form, const BlockOffsets& places, const std::string& name,
+                           const Length& length) {
   const auto& target = form.as<domain::Pointer>();
   if (target.is_output_only) {
     fill_hidden(form, places, name);
@@ -127,7 +128,7 @@ std::uint64_t Inputs::most_elements(const domain::Pointer& buffer) const {
 }
 
 // A number that no buffer can have, such as -1, is possible wherever the old version touches no element.
-Inputs::Length Inputs::fill_length(const domain::Member& member, const Form& buffer, const Places& places,
+Inputs::Length Inputs::fill_length(const domain::Member& member, const Form& buffer, const BlockOffsets& places,
                                    const std::string& name, Input& item) {
   item = fill(contract_[member.form], places, name);
   const Term number = zero_extend(item.bits, 64);
@@ -187,7 +188,7 @@ void Inputs::keep_to_length(const Input& buffer, const Length& length, const std
   }
 }
 
-void Inputs::fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths) {
+void Inputs::fill_ends(const Form& record, const BlockOffsets& places, const std::vector<Length>& lengths) {
   for (const domain::Member& member : record.members()) {
     if (member.role != domain::Member::Role::End) continue;
     const domain::Member& buffer = record.members()[member.partner];

@@ -8,7 +8,7 @@
 #include "core/prover/models/models.h"
 #include "core/prover/program/linked_module.h"
 #include "core/prover/program/patterns.h"
-#include "core/prover/semantics/flow.h"
+#include "core/prover/semantics/block_executor.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
 
@@ -54,10 +54,10 @@ Scalar distance_between(const Scalar& to, const Scalar& from) {
 }
 
 // One call of one function.
-class Frame final : ControlFlow<Path, SymbolicValue> {
+class Frame final : BlockExecutor<Path, SymbolicValue> {
  public:
   Frame(Execution& execution, llvm::Function& function, const Frame* caller, bool is_guarded)
-      : ControlFlow(execution.schedules.try_emplace(&function, function).first->second, execution.machine.path),
+      : BlockExecutor(execution.schedules.try_emplace(&function, function).first->second, execution.machine.path),
         execution_(execution),
         machine_(execution.machine),
         function_(function),

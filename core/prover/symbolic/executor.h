@@ -25,7 +25,7 @@ struct ExecutionContext {
   Coverage* coverage = nullptr;
 };
 
-// Leaves the state on the path of the runs that return. Throws Blocked if the code cannot be unrolled.
+// Leaves the state on the path of the runs that return. Throws ObstacleError if the code cannot be unrolled.
 SymbolicValue execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<SymbolicValue> arguments,
                       const ExecutionContext& surroundings);
 

@@ -13,7 +13,8 @@ namespace equiv::prover {
 
 class Globals {
  public:
-  // `inputs` are the blocks of the public globals, by symbol. Throws Blocked if the private states cannot be paired.
+  // `inputs` are the blocks of the public globals, by symbol. Throws ObstacleError if the private states cannot be
+  // paired.
   Globals(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
           const std::map<std::string, BlockId>& inputs, Both<SymbolicState>& machines);
 

@@ -13,7 +13,7 @@ using Role = domain::Member::Role;
 
 constexpr std::size_t kMostInputBlocks = 256;
 
-Places start_of(BlockId block) { return {{block}, {block}}; }
+BlockOffsets start_of(BlockId block) { return {{block}, {block}}; }
 
 // One version's number for what the old calls `bits`, without any bits that have no name.
 Term numbered_in(Side side, const domain::Enum& form, Term bits) {
@@ -135,17 +135,17 @@ void Inputs::expose(BlockId id) {
   for (const Side side : kSides) machines_[side].exposed.push_back(id);
 }
 
-Scalar Inputs::pointer_at(Side side, const Place& place) const {
+Scalar Inputs::pointer_at(Side side, const BlockOffset& place) const {
   return read_bits(*machines_[side].block(place.block).initial, place.bit_offset, 64);
 }
 
-void Inputs::write(Side side, const Place& place, const Scalar& value) {
+void Inputs::write(Side side, const BlockOffset& place, const Scalar& value) {
   Block& block = machines_[side].block(place.block);
   write_bits(*block.initial, place.bit_offset, value);
   block.fields.push_back({place.bit_offset, value.bits.width(), !value.block.is_zero()});
 }
 
-void Inputs::write(const Places& places, const Both<Scalar>& values) {
+void Inputs::write(const BlockOffsets& places, const Both<Scalar>& values) {
   for (const Side side : kSides) write(side, places[side], values[side]);
 }
 
@@ -161,7 +161,7 @@ void Inputs::add_bounds(bool is_signed, Term bits, const std::string& name) {
   bounds_.push_back({~signed_less(most, number), fmt::format("{} <= {}", name, bound), value_bits});
 }
 
-Input Inputs::fill(const Form& form, const Places& places, const std::string& name) {
+Input Inputs::fill(const Form& form, const BlockOffsets& places, const std::string& name) {
   if (form.is<domain::Enum>()) return fill_enum(form, places, name);
   if (form.is<domain::Retyped>()) return fill_retyped(form, places, name);
   if (form.is<domain::Record>()) return fill_record(form, places, name + '.');
@@ -184,7 +184,7 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
     keep_in_range(form, form.rules, input.bits, name);
     if (form.is<domain::Integer>()) add_bounds(form.is_signed(), input.bits, name);
   } else {
-    throw Blocked(Reason::NoProof, name + " is a " + form.name);
+    throw ObstacleError(Reason::NoProof, name + " is a " + form.name);
   }
   return input;
 }
@@ -203,7 +203,7 @@ void Inputs::keep_in_range(const Form& type, const AppliedRules& rules, Term bit
   assumptions_.push_back(name + " is within the range that equiv.toml gives it");
 }
 
-void Inputs::fill_hidden(const Form& form, const Places& places, const std::string& name) {
+void Inputs::fill_hidden(const Form& form, const BlockOffsets& places, const std::string& name) {
   if (!form.size.same()) give_up(fmt::format("the size of {} has changed", name));
   for_each_word(form.size.before, [&](std::uint64_t offset, unsigned bytes) {
     Scalar word = Scalar::integer(pool_.variable(name, bytes * 8));
@@ -229,7 +229,7 @@ void Inputs::note_enum(const Form& form, Term bits, const std::string& name) {
                        "unnamed-enums = false  # or true, if callers pass such a value"});
 }
 
-Input Inputs::fill_enum(const Form& form, const Places& places, const std::string& name) {
+Input Inputs::fill_enum(const Form& form, const BlockOffsets& places, const std::string& name) {
   const auto& enumeration = form.as<domain::Enum>();
   const Term bits = pool_.variable(name, width_at(places, form));
   Both<Scalar> values{Scalar::integer(bits), Scalar::integer(bits)};
@@ -249,7 +249,7 @@ Input Inputs::fill_enum(const Form& form, const Places& places, const std::strin
   return {.form = &form, .bits = bits};
 }
 
-Input Inputs::fill_retyped(const Form& form, const Places& places, const std::string& name) {
+Input Inputs::fill_retyped(const Form& form, const BlockOffsets& places, const std::string& name) {
   const Form& was = contract_.type_in(form, Side::Old);
   const Form& is = contract_.type_in(form, Side::New);
   const Term bits = pool_.variable(name, was.is<domain::Bool>() ? 1 : form.size.before * 8);
@@ -272,7 +272,7 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
 }
 
 // By the position of each buffer. A length may come after its buffer, so they are filled first.
-std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& places, const std::string& prefix) {
+std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const BlockOffsets& places, const std::string& prefix) {
   const std::vector<domain::Member>& members = record.form->members();
   std::vector<Length> lengths(members.size());
   for (const auto& [member, item] : llvm::zip_equal(members, record.items)) {
@@ -302,7 +302,7 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
   return lengths;
 }
 
-Input Inputs::fill_record(const Form& form, const Places& places, const std::string& prefix) {
+Input Inputs::fill_record(const Form& form, const BlockOffsets& places, const std::string& prefix) {
   Input input{.form = &form, .items = std::vector<Input>(form.members().size())};
   const std::vector<Length> lengths = fill_lengths(input, places, prefix);
   for (const auto& [member, length, item] : llvm::zip_equal(form.members(), lengths, input.items)) {

@@ -63,7 +63,7 @@ struct Bound {
 
 class Inputs {
  public:
-  // The two states must have had the same blocks added so far. Throws Blocked at a form that has no model.
+  // The two states must have had the same blocks added so far. Throws ObstacleError at a form that has no model.
   Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<SymbolicState>& machines);
 
   // The block that holds the arguments record.
@@ -104,30 +104,30 @@ class Inputs {
 
   BlockId add_block(Block block, const Form& element, std::uint64_t count);
   void expose(BlockId id);
-  Scalar pointer_at(Side side, const Place& place) const;
-  void write(Side side, const Place& place, const Scalar& value);
-  void write(const Places& places, const Both<Scalar>& values);
+  Scalar pointer_at(Side side, const BlockOffset& place) const;
+  void write(Side side, const BlockOffset& place, const Scalar& value);
+  void write(const BlockOffsets& places, const Both<Scalar>& values);
   void add_bounds(bool is_signed, Term bits, const std::string& name);
-  Input fill(const Form& form, const Places& places, const std::string& name);
+  Input fill(const Form& form, const BlockOffsets& places, const std::string& name);
   void keep_in_range(const Form& type, const AppliedRules& rules, Term bits, const std::string& name);
-  void fill_hidden(const Form& form, const Places& places, const std::string& name);
-  Input fill_enum(const Form& form, const Places& places, const std::string& name);
-  Input fill_retyped(const Form& form, const Places& places, const std::string& name);
-  Input fill_record(const Form& form, const Places& places, const std::string& prefix);
-  std::vector<Length> fill_lengths(Input& record, const Places& places, const std::string& prefix);
+  void fill_hidden(const Form& form, const BlockOffsets& places, const std::string& name);
+  Input fill_enum(const Form& form, const BlockOffsets& places, const std::string& name);
+  Input fill_retyped(const Form& form, const BlockOffsets& places, const std::string& name);
+  Input fill_record(const Form& form, const BlockOffsets& places, const std::string& prefix);
+  std::vector<Length> fill_lengths(Input& record, const BlockOffsets& places, const std::string& prefix);
   void note_enum(const Form& form, Term bits, const std::string& name);
 
   // aliases.cpp
-  void allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name);
+  void allow_partner(Input& pointer, const BlockOffsets& places, const BlockOffsets& partner, const std::string& name);
   void allow_aliases(Input& arguments);
   void copy_outer(AliasChoice& choice, const Input& arguments);
 
   // buffers.cpp
-  Length fill_length(const domain::Member& member, const Form& buffer, const Places& places, const std::string& name,
-                     Input& item);
-  Input fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length);
-  Input fill_handle(const Form& form, const Places& places, const std::string& name);
-  void fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths);
+  Length fill_length(const domain::Member& member, const Form& buffer, const BlockOffsets& places,
+                     const std::string& name, Input& item);
+  Input fill_pointer(const Form& form, const BlockOffsets& places, const std::string& name, const Length& length);
+  Input fill_handle(const Form& form, const BlockOffsets& places, const std::string& name);
+  void fill_ends(const Form& record, const BlockOffsets& places, const std::vector<Length>& lengths);
   Term is_null(const Form& pointer, const std::string& name);
   std::uint64_t elements_to_follow(const domain::Pointer& form, const std::string& name) const;
   void set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name);

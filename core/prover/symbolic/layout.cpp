@@ -14,11 +14,11 @@ unsigned bytes_spanned(std::uint64_t bit_offset, unsigned width) { return (bit_o
 
 }  // namespace
 
-Places member_of(const Places& record, const domain::Member& member) {
+BlockOffsets member_of(const BlockOffsets& record, const domain::Member& member) {
   return for_both([&](Side side) { return record[side].member(member, side); });
 }
 
-Places element_of(const Places& array, const Form& element, std::uint64_t index) {
+BlockOffsets element_of(const BlockOffsets& array, const Form& element, std::uint64_t index) {
   return for_both([&](Side side) { return array[side].byte(index * element.size[side]); });
 }
 
@@ -29,11 +29,11 @@ Scalar read_bits(const BlockContents& contents, std::uint64_t bit_offset, unsign
 
 void write_bits(BlockContents& contents, std::uint64_t bit_offset, const Scalar& value) {
   const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, value.bits.width()));
-  const Word changed = bytes.word().with(value.word(), bit_offset % 8);
+  const BitValue changed = bytes.word().with(value.word(), bit_offset % 8);
   contents.write(bit_offset / 8, {changed.bits, changed.unset, value.block});
 }
 
-unsigned width_at(const Places& places, const Form& form) {
+unsigned width_at(const BlockOffsets& places, const Form& form) {
   if (!form.size.same()) give_up(fmt::format("the size of {} has changed", form.name));
   if (form.size.before > 8) give_up(fmt::format("{} is wider than 64 bits", form.name));
   return places.before.bit_width != 0 ? places.before.bit_width : form.size.before * 8;

@@ -1,4 +1,4 @@
-// Where a contract's values lie in one version's memory. Inputs are written, and outcomes read, through a Place.
+// Where a contract's values lie in one version's memory. Inputs are written, and outcomes read, through a BlockOffset.
 #pragma once
 
 #include "core/model/contract.h"
@@ -6,29 +6,30 @@
 
 namespace equiv::prover {
 
-struct Place {
+struct BlockOffset {
   BlockId block = kNoBlock;
   std::uint64_t bit_offset = 0;
   unsigned bit_width = 0;  // 0 unless it is a bit-field
 
-  Place member(const domain::Member& member, Side side) const {
+  BlockOffset member(const domain::Member& member, Side side) const {
     return {block, bit_offset + member.bit_offset[side], member.bit_width};
   }
-  Place byte(std::uint64_t offset) const { return {block, bit_offset + offset * 8}; }
+  BlockOffset byte(std::uint64_t offset) const { return {block, bit_offset + offset * 8}; }
 };
 
-using Places = Both<Place>;
+using BlockOffsets = Both<BlockOffset>;
 
-Places member_of(const Places& record, const domain::Member& member);
-Places element_of(const Places& array, const Form& element, std::uint64_t index);
+BlockOffsets member_of(const BlockOffsets& record, const domain::Member& member);
+BlockOffsets element_of(const BlockOffsets& array, const Form& element, std::uint64_t index);
 
 Scalar read_bits(const BlockContents& contents, std::uint64_t bit_offset, unsigned width);
 void write_bits(BlockContents& contents, std::uint64_t bit_offset, const Scalar& value);
 
-// The number of bits that a Bool, Integer, Float, Enum or Pointer takes there. Throws Blocked if the versions differ.
-unsigned width_at(const Places& places, const Form& form);
+// The number of bits that a Bool, Integer, Float, Enum or Pointer takes there. Throws ObstacleError if the versions
+// differ.
+unsigned width_at(const BlockOffsets& places, const Form& form);
 
-// A value of the type as a signed number that is wide enough for those of any other. Throws Blocked at a float.
+// A value of the type as a signed number that is wide enough for those of any other. Throws ObstacleError at a float.
 Term as_number(const Form& type, Term bits);
 
 // The offset just past the last byte that is not padding.

@@ -26,9 +26,9 @@ Scalar torn_unless_word(Scalar value, std::uint64_t offset) {
 
 }  // namespace
 
-Scalar Scalar::integer(Term bits) { return integer(Word::set(bits)); }
+Scalar Scalar::integer(Term bits) { return integer(BitValue::set(bits)); }
 
-Scalar Scalar::integer(const Word& word) {
+Scalar Scalar::integer(const BitValue& word) {
   return {word.bits, word.unset, word.bits->pool->constant(kBlockIdWidth, kNoBlock)};
 }
 
@@ -36,11 +36,11 @@ Scalar Scalar::pointer(TermPool& pool, BlockId block, std::uint64_t offset) {
   return {pool.constant(64, offset), pool.constant(64, 0), pool.constant(kBlockIdWidth, block)};
 }
 
-Scalar Scalar::uninitialised(TermPool& pool, unsigned width) { return integer(Word::uninitialised(pool, width)); }
+Scalar Scalar::uninitialised(TermPool& pool, unsigned width) { return integer(BitValue::uninitialised(pool, width)); }
 
 Scalar Scalar::resized(unsigned width) const {
   if (width == bits.width()) return *this;
-  const Word sized = word().resized(width);
+  const BitValue sized = word().resized(width);
   return torn_unless_word({sized.bits, sized.unset, block}, 0);
 }
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/prover/semantics/word.h"
+#include "core/prover/semantics/bit_value.h"
 
 namespace equiv::prover {
 
@@ -36,9 +36,9 @@ struct Scalar {
   static Scalar integer(Term bits);
   static Scalar pointer(TermPool& pool, BlockId block, std::uint64_t offset = 0);
   static Scalar uninitialised(TermPool& pool, unsigned width);
-  static Scalar integer(const Word& word);
+  static Scalar integer(const BitValue& word);
 
-  Word word() const { return {bits, unset}; }
+  BitValue word() const { return {bits, unset}; }
   Scalar plus(std::uint64_t bytes) const { return {bits + bits.like(static_cast<std::int64_t>(bytes)), unset, block}; }
   // Zero-extended or truncated.
   Scalar resized(unsigned width) const;

@@ -85,13 +85,13 @@ void OutcomeComparison::doubt_if(Side side, Term condition, const std::string& w
   machines_[side].doubt_if(is_reached_[side] & condition, why);
 }
 
-Both<Scalar> OutcomeComparison::read(const Places& places, Both<unsigned> width) const {
+Both<Scalar> OutcomeComparison::read(const BlockOffsets& places, Both<unsigned> width) const {
   return for_both([&](Side side) {
     return read_bits(machines_[side].contents(places[side].block), places[side].bit_offset, width[side]);
   });
 }
 
-void OutcomeComparison::compare(const Form& form, const Places& places) {
+void OutcomeComparison::compare(const Form& form, const BlockOffsets& places) {
   if (form.rules.is_ignored) return;
   if (form.is<domain::Record>()) {
     for (const domain::Member& member : form.members()) compare(contract_[member.form], member_of(places, member));
@@ -106,7 +106,7 @@ void OutcomeComparison::compare(const Form& form, const Places& places) {
   }
 }
 
-void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
+void OutcomeComparison::compare_scalar(const Form& form, const BlockOffsets& places) {
   const bool is_retyped = form.is<domain::Retyped>();
   const Both<Scalar> values =
       read(places,
@@ -233,7 +233,7 @@ void OutcomeComparison::compare_bytes(const Both<BlockId>& views, std::uint64_t 
 }
 
 // A run would not look at these bytes. A proof asks that they are the same null or untouched pointer all the same.
-void OutcomeComparison::compare_hidden(const Form& form, const Places& places) {
+void OutcomeComparison::compare_hidden(const Form& form, const BlockOffsets& places) {
   if (!form.size.same()) doubt_if(Side::Old, pool_.truth(true), kIncomparable);
   for_each_word(form.size.before, [&](std::uint64_t offset, unsigned bytes) {
     const auto [a, b] = read({places.before.byte(offset), places.after.byte(offset)}, {bytes * 8, bytes * 8});

@@ -23,10 +23,10 @@ class OutcomeComparison {
   Term lost_blocks(Side side) const;
 
  private:
-  Both<Scalar> read(const Places& places, Both<unsigned> width) const;
-  void compare(const Form& form, const Places& places);
-  void compare_scalar(const Form& form, const Places& places);
-  void compare_hidden(const Form& form, const Places& places);
+  Both<Scalar> read(const BlockOffsets& places, Both<unsigned> width) const;
+  void compare(const Form& form, const BlockOffsets& places);
+  void compare_scalar(const Form& form, const BlockOffsets& places);
+  void compare_hidden(const Form& form, const BlockOffsets& places);
   void compare_names(const Both<Scalar>& pointers);
   void follow(const Form& form, const Both<Scalar>& pointers);
   BlockId view_of(const Scalar& pointer, Side side);

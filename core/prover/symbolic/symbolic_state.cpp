@@ -84,10 +84,10 @@ void SymbolicState::silent_fault_if(Term condition, const std::string& why) {
   if (!when.is_false()) events_.doubts.push_back({when, why, /*is_silent_fault=*/true});
 }
 
-void SymbolicState::use_silently(const Word& value) { silent_fault_if(nonzero(value.unset), kOddUseOfUnset); }
+void SymbolicState::use_silently(const BitValue& value) { silent_fault_if(nonzero(value.unset), kOddUseOfUnset); }
 
 // Were the result settled all the same, there would be no fault.
-void SymbolicState::spread(const Word& operand, bool is_factor) {
+void SymbolicState::spread(const BitValue& operand, bool is_factor) {
   if (operand.unset.is_zero()) return;
   const Term is_in_part = ~equal(operand.unset, operand.unset.like(-1));
   doubt_if(nonzero(operand.unset) & (is_in_part | pool_->truth(is_factor)), kOddUseOfUnset);

@@ -112,9 +112,9 @@ class SymbolicState final : public FaultSink {
 
   // What happens on the current path.
   void crash_if(Term condition) override;
-  void use(const Word& value) override { crash_if(nonzero(value.unset)); }
-  void use_silently(const Word& value) override;
-  void spread(const Word& operand, bool is_factor) override;
+  void use(const BitValue& value) override { crash_if(nonzero(value.unset)); }
+  void use_silently(const BitValue& value) override;
+  void spread(const BitValue& operand, bool is_factor) override;
   void misaligned_if(Term condition) override;
   void overflow_if(Term condition) override { events_.overflows |= here(condition); }
   void doubt_if(Term condition, const std::string& why);

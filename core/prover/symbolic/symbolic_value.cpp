@@ -72,7 +72,7 @@ SymbolicValue flattened(llvm::ArrayRef<SymbolicValue> values) {
   return scalars;
 }
 
-llvm::SmallVector<Word> words_of(llvm::ArrayRef<Scalar> values) {
+llvm::SmallVector<BitValue> words_of(llvm::ArrayRef<Scalar> values) {
   return llvm::to_vector(llvm::map_range(values, std::mem_fn(&Scalar::word)));
 }
 

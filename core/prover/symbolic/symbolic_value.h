@@ -33,6 +33,6 @@ SymbolicValue select(Term condition, const SymbolicValue& then, const SymbolicVa
 
 // The scalars of all of them, in order.
 SymbolicValue flattened(llvm::ArrayRef<SymbolicValue> values);
-llvm::SmallVector<Word> words_of(llvm::ArrayRef<Scalar> values);
+llvm::SmallVector<BitValue> words_of(llvm::ArrayRef<Scalar> values);
 
 }  // namespace equiv::prover

@@ -48,11 +48,11 @@ class Encoding {
 };
 
 // Without unwind limits every run is followed to its end, and the ledger gets the proofs that loops do end.
-// Throws Blocked if the function or its inputs have no model.
+// Throws ObstacleError if the function or its inputs have no model.
 std::unique_ptr<Encoding> encode(const ProofProblem& problem, const UnwindLimits* unwind_limits,
                                  const std::string& method);
 
-// Throws Blocked unless both versions are functions of the inputs that the contract describes.
+// Throws ObstacleError unless both versions are functions of the inputs that the contract describes.
 void require_two_functions(const ProofProblem& problem);
 
 }  // namespace equiv::prover

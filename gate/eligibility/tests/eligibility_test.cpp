@@ -73,7 +73,7 @@ class Blockers : public ::testing::TestWithParam<BlockerRow> {};
 
 TEST_P(Blockers, AreAllFound) {
   const BlockerRow& row = GetParam();
-  const gate::Blockers found =
+  const gate::BlockerList found =
       blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), {}, kSettings.engines);
 
   EXPECT_THAT(in_words(found.fuzz), ::testing::UnorderedElementsAreArray(row.fuzz));
@@ -115,7 +115,7 @@ TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
   callees.doubt = {Reason::UnsupportedFlag, "Clang has no -fodd"};
   doubted.units[1] = std::make_shared<const Unit>(callees);
 
-  const gate::Blockers blockers = blockers_of(doubted, {}, kSettings.engines);
+  const gate::BlockerList blockers = blockers_of(doubted, {}, kSettings.engines);
   EXPECT_EQ(in_words(blockers.fuzz), Strings{"unsupported-flag: Clang has no -fodd"});
   EXPECT_EQ(in_words(blockers.prove), in_words(blockers.fuzz));
 

@@ -28,7 +28,7 @@ class Backends : public Scene {
 
   template <class Ask>
   void expect_same(const Ask& ask) const {
-    const git::Location location{repository() / ".git", repository()};
+    const git::RepositoryPaths location{repository() / ".git", repository()};
     const auto by_git = ask(*git::command_backend(location, ""));
     EXPECT_FALSE(by_git.empty());
     EXPECT_EQ(ask(*git::libgit2_backend(location)), by_git);

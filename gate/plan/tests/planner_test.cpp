@@ -9,12 +9,12 @@
 namespace equiv::gate {
 namespace {
 
-using Kind = Turn::Kind;
+using Kind = EngineTurn::Kind;
 using Proof = FunctionStatus::Proof;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-using Engines = std::function<void(const Turn&, FunctionStatus&)>;
+using Engines = std::function<void(const EngineTurn&, FunctionStatus&)>;
 
 // Function 0 is an edited helper, and the rest are entry points that call it.
 std::vector<PlannedFunction> helper_with(std::size_t callers) {
@@ -25,11 +25,11 @@ std::vector<PlannedFunction> helper_with(std::size_t callers) {
 }
 
 // Unless the engines say otherwise, a proof fails after all its time, and a search finds nothing.
-std::vector<Turn> turns_of(Planner& planner, const Engines& engines = [](const Turn&, FunctionStatus&) {}) {
-  std::vector<Turn> turns;
+std::vector<EngineTurn> turns_of(Planner& planner, const Engines& engines = [](const EngineTurn&, FunctionStatus&) {}) {
+  std::vector<EngineTurn> turns;
   for (const Seconds now(1);;) {
-    std::optional<Turn> turn = planner.start_next(Lane::Main, now);
-    if (!turn) turn = planner.start_next(Lane::Proofs, now);
+    std::optional<EngineTurn> turn = planner.start_next(WorkerLane::Main, now);
+    if (!turn) turn = planner.start_next(WorkerLane::Proofs, now);
     if (!turn) return turns;
     FunctionStatus status = planner.status(turn->function);
     if (turn->kind == Kind::Prove) {
@@ -48,22 +48,22 @@ std::vector<Turn> turns_of(Planner& planner, const Engines& engines = [](const T
   }
 }
 
-std::vector<std::size_t> functions_in(const std::vector<Turn>& turns, Kind kind) {
+std::vector<std::size_t> functions_in(const std::vector<EngineTurn>& turns, Kind kind) {
   std::vector<std::size_t> functions;
-  for (const Turn& turn : turns) {
+  for (const EngineTurn& turn : turns) {
     if (turn.kind == kind) functions.push_back(turn.function);
   }
   return functions;
 }
 
 Engines proving(Proof proof) {
-  return [=](const Turn& turn, FunctionStatus& status) {
+  return [=](const EngineTurn& turn, FunctionStatus& status) {
     if (turn.kind == Kind::Prove) status.proof = proof;
   };
 }
 
 Engines finding_difference_in(std::size_t function) {
-  return [=](const Turn& turn, FunctionStatus& status) {
+  return [=](const EngineTurn& turn, FunctionStatus& status) {
     if (turn.kind != Kind::Fuzz || turn.function != function) return;
     status.difference = FunctionStatus::Difference::Final;
     status.fails_gate = true;
@@ -78,14 +78,14 @@ TEST(Planner, StopsAtAProofThatServesCallers) {
 
 TEST(Planner, ProvesEachCallerOfAFunctionWhoseProofAssumesSomething) {
   Planner planner(helper_with(50), {});
-  const std::vector<Turn> turns = turns_of(planner, proving(Proof::ForItself));
+  const std::vector<EngineTurn> turns = turns_of(planner, proving(Proof::ForItself));
   EXPECT_EQ(functions_in(turns, Kind::Prove).size(), 51);
   EXPECT_THAT(functions_in(turns, Kind::Fuzz), IsEmpty());
 }
 
 TEST(Planner, LeavesACallerOpenWhileAnyEditBelowItIs) {
   Planner planner({{.callers = {2}, .edit = 0}, {.callers = {2}, .edit = 1}, {}}, {});
-  turns_of(planner, [](const Turn& turn, FunctionStatus& status) {
+  turns_of(planner, [](const EngineTurn& turn, FunctionStatus& status) {
     if (turn.function == 0) status.proof = Proof::ForCallers;
   });
   EXPECT_THAT(planner.way_to_edit(2), ElementsAre(2, 1));
@@ -93,9 +93,9 @@ TEST(Planner, LeavesACallerOpenWhileAnyEditBelowItIs) {
 
 TEST(Planner, SpendsOneBudgetOnAnEditHoweverManyCallersItHas) {
   Planner planner(helper_with(2000), {});
-  const std::vector<Turn> turns = turns_of(planner);
+  const std::vector<EngineTurn> turns = turns_of(planner);
   Seconds fuzzing{};
-  for (const Turn& turn : turns) fuzzing += turn.kind == Kind::Fuzz ? turn.length : Seconds();
+  for (const EngineTurn& turn : turns) fuzzing += turn.kind == Kind::Fuzz ? turn.length : Seconds();
   EXPECT_NEAR(fuzzing.count(), 10, 0.01);
   EXPECT_LT(turns.size(), 20);
   EXPECT_TRUE(planner.has_used_budget(0));
@@ -110,22 +110,23 @@ TEST(Planner, SearchesTheFirstOfManyEditsBeforeItOpensTheLast) {
   std::vector<PlannedFunction> functions;
   for (std::size_t i = 0; i < 200; ++i) functions.push_back({.edit = i});
   Planner planner(functions, {});
-  const std::vector<Turn> turns = turns_of(planner);
-  EXPECT_LT(std::ranges::find(turns, Kind::Fuzz, &Turn::kind), std::ranges::find(turns, Turn{Kind::Open, 199}));
+  const std::vector<EngineTurn> turns = turns_of(planner);
+  EXPECT_LT(std::ranges::find(turns, Kind::Fuzz, &EngineTurn::kind),
+            std::ranges::find(turns, EngineTurn{Kind::Open, 199}));
   EXPECT_EQ(functions_in(turns, Kind::Fuzz).size(), 400);
 }
 
 TEST(Planner, PassesOverEntryPointsThatCannotBeRun) {
   Planner planner(helper_with(40), {.proves = false});
-  const std::vector<Turn> turns =
-      turns_of(planner, [](const Turn& turn, FunctionStatus& status) { status.can_run = turn.function == 20; });
+  const std::vector<EngineTurn> turns =
+      turns_of(planner, [](const EngineTurn& turn, FunctionStatus& status) { status.can_run = turn.function == 20; });
   EXPECT_THAT(functions_in(turns, Kind::Fuzz), ElementsAre(20, 20));
 }
 
 TEST(Planner, GivesTheLongTurnToAnEntryPointThatGetsToTheEdit) {
   Planner planner(helper_with(40), {.proves = false});
-  const std::vector<Turn> turns =
-      turns_of(planner, [](const Turn& turn, FunctionStatus& status) { status.has_run_edit = turn.function == 6; });
+  const std::vector<EngineTurn> turns = turns_of(
+      planner, [](const EngineTurn& turn, FunctionStatus& status) { status.has_run_edit = turn.function == 6; });
   EXPECT_EQ(turns.back().function, 6);
   EXPECT_TRUE(turns.back().is_long);
 }
@@ -150,7 +151,7 @@ TEST(Planner, FuzzesNothingOfAnotherShard) {
   std::vector<PlannedFunction> functions = helper_with(1);
   functions[0].is_ours = false;
   Planner planner(functions, {});
-  const std::vector<Turn> turns = turns_of(planner);
+  const std::vector<EngineTurn> turns = turns_of(planner);
   EXPECT_THAT(functions_in(turns, Kind::Prove), ElementsAre(0, 1));
   EXPECT_THAT(functions_in(turns, Kind::Fuzz), ElementsAre(1, 1));
 }

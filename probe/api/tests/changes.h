@@ -9,7 +9,7 @@ namespace equiv::testing {
 
 // Each as its kind and its name.
 inline std::vector<std::string> changes_between(const Files& before, const Files& after,
-                                                const Both<probe::Setup>& setups = {}) {
+                                                const Both<probe::CompileSetup>& setups = {}) {
   const ScratchFolder scratch;
   const Cache cache(scratch.path() / "cache");
   probe::Indexer indexer({}, cache, 1);

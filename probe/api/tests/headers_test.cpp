@@ -138,10 +138,10 @@ TEST(SeveralHeaders, ADroppedIncludeMayNotTakeAnOverloadWithIt) {
 TEST(SeveralHeaders, AreReadWithoutADefinitionThatUsersNoLongerGet) {
   const Files files{{"a.h", "#ifdef WIDE\ntypedef long word;\n#else\ntypedef int word;\n#endif\n"}, {"a.c", ""}};
   const auto handing_on = [](const Flags& flags) {
-    return probe::Setup{
+    return probe::CompileSetup{
         .build = {.compilations = {{.source = "a.c", .flags = {"-DWIDE", "-DFAST"}}, {.flags = flags}}}};
   };
-  const probe::Setup both = handing_on({"-DWIDE", "-DFAST"});
+  const probe::CompileSetup both = handing_on({"-DWIDE", "-DFAST"});
   EXPECT_THAT(changes_between(files, files, {both, handing_on({"-DFAST"})}), ElementsAre("alias word"));
   EXPECT_THAT(changes_between(files, files, {both, handing_on({"-DWIDE"})}), IsEmpty());
 }
@@ -150,7 +150,7 @@ TEST(SeveralHeaders, AnInstalledOneIsPrivateOnlyIfItsNameEndsSo) {
   const auto with = [](const std::string& n) {
     return Files{{"private_key.h", "#define BITS " + n + '\n'}, {"key_private.h", "#define ROUNDS " + n + '\n'}};
   };
-  const probe::Setup setup{.build = {.installed = {"private_key.h", "key_private.h"}}};
+  const probe::CompileSetup setup{.build = {.installed = {"private_key.h", "key_private.h"}}};
   EXPECT_THAT(changes_between(with("1"), with("2"), {setup, setup}), ElementsAre("macro BITS"));
 }
 

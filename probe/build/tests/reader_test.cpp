@@ -113,7 +113,7 @@ TEST(CompileCommands, ThatAreDamagedAreASetUpErrorThatNamesTheCause) {
 
 TEST(CompileCommands, ThatFitNoSourceAreASetUpErrorOnlyIfTheUserChoseThem) {
   const Files files{{"compile_commands.json", R"([{"directory": ".", "file": "z.c", "command": "cc"}])"}, {"a.c", ""}};
-  EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<Blocked>(HasSubstr("none of")));
+  EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<ObstacleError>(HasSubstr("none of")));
   EXPECT_THAT([&] { read(CompileCommands, files, {.compile_commands = "compile_commands.json"}); },
               ThrowsMessage<SetupError>(HasSubstr("none of")));
   EXPECT_THAT([] { read(CompileCommands, {}, {.compile_commands = "no.json"}); },
@@ -283,7 +283,7 @@ AC_OUTPUT
   EXPECT_THAT(read(Meson, files).switched_off, ElementsAre("-Dfast=disabled"));
   EXPECT_THAT(read(Autotools, files).switched_off, ElementsAre("--without-absent"));
   EXPECT_THAT([&] { read(Meson, files, {.options = {"-Dfast=enabled"}}); },
-              ThrowsMessage<Blocked>(HasSubstr("absent")));
+              ThrowsMessage<ObstacleError>(HasSubstr("absent")));
 }
 
 TEST(Builds, GetAnEmptyFolderForAMissingSubmoduleAndNameOneThatTheyNeed) {
@@ -292,7 +292,8 @@ TEST(Builds, GetAnEmptyFolderForAMissingSubmoduleAndNameOneThatTheyNeed) {
               {"CMakeLists.txt", project("add_subdirectory(deps/x)", "NONE")},
               {"a.c", ""}};
   EXPECT_THAT(lines_of(read(Make, files)), ElementsAre("a.c: -DX=deps/x"));
-  EXPECT_THAT([&] { read(CMake, files); }, ThrowsMessage<Blocked>(HasSubstr("git submodule update --init deps/x")));
+  EXPECT_THAT([&] { read(CMake, files); },
+              ThrowsMessage<ObstacleError>(HasSubstr("git submodule update --init deps/x")));
 }
 
 TEST(CompileCommands, DoWithoutAModuleMapThatIsNotMadeYet) {
@@ -305,13 +306,14 @@ TEST(CompileCommands, DoWithoutAModuleMapThatIsNotMadeYet) {
 TEST(Builds, ThatFailGiveTheToolsFirstError) {
   EXPECT_THAT(
       [] { read(CMake, {{"CMakeLists.txt", project("message(FATAL_ERROR \"no ${CMAKE_SOURCE_DIR}/x\")", "NONE")}}); },
-      ThrowsMessage<Blocked>("CMake Error at CMakeLists.txt:3 (message): no ./x"));
+      ThrowsMessage<ObstacleError>("CMake Error at CMakeLists.txt:3 (message): no ./x"));
   EXPECT_THAT([] { read(Meson, {{"meson.build", "project('p')\nerror('no')"}}); },
-              ThrowsMessage<Blocked>(testing::MatchesRegex("meson.build:2.*ERROR: .*no")));
-  EXPECT_THAT([] { read(Make, {{"Makefile", "$(error no)"}}); }, ThrowsMessage<Blocked>("Makefile:1: *** no.  Stop."));
+              ThrowsMessage<ObstacleError>(testing::MatchesRegex("meson.build:2.*ERROR: .*no")));
+  EXPECT_THAT([] { read(Make, {{"Makefile", "$(error no)"}}); },
+              ThrowsMessage<ObstacleError>("Makefile:1: *** no.  Stop."));
   EXPECT_THAT(
       [] { read(Make, {{"Makefile", "X := $(shell sleep 60)"}}, {.deadline = Deadline().within(Seconds(0.1))}); },
-      ThrowsMessage<Blocked>("make ran out of time"));
+      ThrowsMessage<ObstacleError>("make ran out of time"));
 }
 
 TEST(Builds, AreCachedByTheirFilesAndOptions) {

@@ -10,29 +10,29 @@
 
 namespace equiv::prover {
 
-struct Word {
+struct BitValue {
   Term bits;
   Term unset;
 
-  static Word set(Term bits) { return {bits, bits.like(0)}; }
-  static Word uninitialised(TermPool& pool, unsigned width);
+  static BitValue set(Term bits) { return {bits, bits.like(0)}; }
+  static BitValue uninitialised(TermPool& pool, unsigned width);
 
   // Zero-extended or truncated.
-  Word resized(unsigned width) const;
-  Word part(unsigned low_bit, unsigned width) const {
+  BitValue resized(unsigned width) const;
+  BitValue part(unsigned low_bit, unsigned width) const {
     return {extract(bits, low_bit, width), extract(unset, low_bit, width)};
   }
   // With `part` in place of the bits from `low_bit` up.
-  Word with(const Word& part, unsigned low_bit) const;
+  BitValue with(const BitValue& part, unsigned low_bit) const;
 };
 
-Word select(Term condition, const Word& then, const Word& otherwise);
+BitValue select(Term condition, const BitValue& then, const BitValue& otherwise);
 
-// Throws Blocked if the type has no bits.
+// Throws ObstacleError if the type has no bits.
 unsigned width_of(llvm::Type& type, const llvm::DataLayout& layout);
 // In bits.
 unsigned offset_in(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout& layout);
 
-llvm::SmallVector<Term> bits_of(llvm::ArrayRef<Word> words);
+llvm::SmallVector<Term> bits_of(llvm::ArrayRef<BitValue> words);
 
 }  // namespace equiv::prover

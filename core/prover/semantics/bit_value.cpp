@@ -1,4 +1,4 @@
-#include "core/prover/semantics/word.h"
+#include "core/prover/semantics/bit_value.h"
 
 #include "core/prover/program/linked_module.h"
 
@@ -9,16 +9,18 @@ constexpr std::uint64_t kWidestWord = 1 << 14;
 
 }  // namespace
 
-Word Word::uninitialised(TermPool& pool, unsigned width) { return {pool.constant(width, 0), ~pool.constant(width, 0)}; }
+BitValue BitValue::uninitialised(TermPool& pool, unsigned width) {
+  return {pool.constant(width, 0), ~pool.constant(width, 0)};
+}
 
-Word Word::resized(unsigned width) const {
+BitValue BitValue::resized(unsigned width) const {
   const auto resize = [&](Term term) {
     return width < term.width() ? extract(term, 0, width) : zero_extend(term, width);
   };
   return {resize(bits), resize(unset)};
 }
 
-Word Word::with(const Word& part, unsigned low_bit) const {
+BitValue BitValue::with(const BitValue& part, unsigned low_bit) const {
   const auto splice = [&](Term whole, Term piece) {
     const unsigned high = low_bit + piece.width();
     if (low_bit > 0) piece = concat(piece, extract(whole, 0, low_bit));
@@ -27,7 +29,7 @@ Word Word::with(const Word& part, unsigned low_bit) const {
   return {splice(bits, part.bits), splice(unset, part.unset)};
 }
 
-Word select(Term condition, const Word& then, const Word& otherwise) {
+BitValue select(Term condition, const BitValue& then, const BitValue& otherwise) {
   return {ite(condition, then.bits, otherwise.bits), ite(condition, then.unset, otherwise.unset)};
 }
 
@@ -46,8 +48,8 @@ unsigned offset_in(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, cons
   return 8 * bytes + offset_in(member, indices.drop_front(), layout);
 }
 
-llvm::SmallVector<Term> bits_of(llvm::ArrayRef<Word> words) {
-  return llvm::to_vector(llvm::map_range(words, [](const Word& word) { return word.bits; }));
+llvm::SmallVector<Term> bits_of(llvm::ArrayRef<BitValue> words) {
+  return llvm::to_vector(llvm::map_range(words, [](const BitValue& word) { return word.bits; }));
 }
 
 }  // namespace equiv::prover

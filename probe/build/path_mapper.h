@@ -20,7 +20,7 @@ bool is_file(const fs::path& path);
 // The text of a header at `from` that only includes `to`. Both are relative to the root.
 std::string forwarding_header(const fs::path& from, const fs::path& to);
 
-class Places {
+class PathMapper {
  public:
   // The absolute `folder` is `name` in the tree; "." for the root.
   void add(const fs::path& folder, std::string_view name);

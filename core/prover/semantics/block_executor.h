@@ -17,7 +17,7 @@ namespace equiv::prover {
 
 // A State is a PathCondition, with all that can differ from path to path.
 template <class State, class Value>
-class ControlFlow {
+class BlockExecutor {
  protected:
   // With the values that it brings: one for each phi of a block, or a result.
   struct Arrival {
@@ -25,8 +25,8 @@ class ControlFlow {
     std::vector<Value> values;
   };
 
-  ControlFlow(const Schedule& schedule, State& state) : schedule_(schedule), state_(state) {}
-  ~ControlFlow() = default;
+  BlockExecutor(const Schedule& schedule, State& state) : schedule_(schedule), state_(state) {}
+  ~BlockExecutor() = default;
 
   virtual Value value_of(const llvm::Value& value) = 0;
   // Takes the other's runs into the current state. Returns a condition that holds on those and not on its own.

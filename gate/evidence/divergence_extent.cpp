@@ -1,9 +1,9 @@
-#include "gate/evidence/extent.h"
+#include "gate/evidence/divergence_extent.h"
 
 #include <algorithm>
 
 #include "core/prover/region.h"
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 #include "gate/evidence/domain_words.h"
 #include "harness/fuzzing/sampling.h"
 #include "harness/replay/replayer.h"
@@ -13,7 +13,7 @@ namespace equiv::gate {
 namespace {
 
 using harness::InputSpace;
-using harness::Sampling;
+using harness::SamplingResult;
 using prover::Region;
 
 constexpr Seconds kUsualAllowance(1.5);
@@ -60,11 +60,11 @@ class Explorer {
 
   void add_to(Finding& finding) && {
     const std::size_t wanted = executor_.inputs().has_choices() ? most_witnesses_ - 1 : 0;
-    harness::Neighbours neighbours{.fuel_per_input = 0};
+    harness::NeighbourSearchResult neighbours{.fuel_per_input = 0};
     if (wanted > 0 || (space_ && !space_->axes().empty()))
       neighbours = harness::search_neighbours(executor_, {first_.input(), first_.kind(), wanted, options_.seed},
                                               share_of_rest(0.5))
-                       .value_or(harness::Neighbours());
+                       .value_or(harness::NeighbourSearchResult());
     const bool can_count = space_ && neighbours.fuel_per_input && shows_all_faults();
     if (can_count) find_region();
     try_for_witnesses(neighbours.candidates);
@@ -132,9 +132,9 @@ class Explorer {
       telling.insert(telling.begin(), plan.inputs.back());
       telling.push_back(plan.inputs.end()[-2]);
     }
-    const std::optional<Sampling> sampling = harness::sample(executor_, std::move(plan), share_of_rest(0.6));
-    if (!sampling || sampling->marks.find(Sampling::kLeftOut) != std::string::npos ||
-        !std::ranges::equal(sampling->marks, diverges, {}, Sampling::diverges))
+    const std::optional<SamplingResult> sampling = harness::sample(executor_, std::move(plan), share_of_rest(0.6));
+    if (!sampling || sampling->marks.find(SamplingResult::kLeftOut) != std::string::npos ||
+        !std::ranges::equal(sampling->marks, diverges, {}, SamplingResult::diverges))
       return false;
     try_for_witnesses(telling);
     return true;
@@ -152,10 +152,10 @@ class Explorer {
     plan.witness = first_.input();
     // The neighbour search's pilot sample drew from the same seed, and the size of the sample depends on what that met.
     plan.seed = ~options_.seed;
-    const std::optional<Sampling> sampling = harness::sample(executor_, plan, share_of_rest(0.7));
+    const std::optional<SamplingResult> sampling = harness::sample(executor_, plan, share_of_rest(0.7));
     if (!sampling) return;
-    const std::uint64_t diverging = std::ranges::count_if(sampling->marks, Sampling::diverges);
-    const std::uint64_t valid = plan.count - std::ranges::count(sampling->marks, Sampling::kLeftOut);
+    const std::uint64_t diverging = std::ranges::count_if(sampling->marks, SamplingResult::diverges);
+    const std::uint64_t valid = plan.count - std::ranges::count(sampling->marks, SamplingResult::kLeftOut);
     const std::string domain =
         domain_in_words(space_->axes(), domains_) + (valid < plan.count ? ", where the input is valid" : "");
     if (plan.is_sample && valid >= kFewestSamples) impact_.emplace(domain, SampledShare(diverging, valid));

@@ -1,4 +1,4 @@
-#include "gate/changes/ports.h"
+#include "gate/changes/language_ports.h"
 
 #include <algorithm>
 

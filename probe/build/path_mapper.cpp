@@ -1,4 +1,4 @@
-#include "probe/build/places.h"
+#include "probe/build/path_mapper.h"
 
 #include <algorithm>
 
@@ -31,9 +31,9 @@ std::string forwarding_header(const fs::path& from, const fs::path& to) {
   return "#include \"" + ("/" / to).lexically_relative(("/" / from).parent_path()).string() + "\"\n";
 }
 
-void Places::add(const fs::path& folder, std::string_view name) { folders_.emplace(resolve(folder, ""), name); }
+void PathMapper::add(const fs::path& folder, std::string_view name) { folders_.emplace(resolve(folder, ""), name); }
 
-std::optional<std::string> Places::in_tree(const fs::path& path) const {
+std::optional<std::string> PathMapper::in_tree(const fs::path& path) const {
   for (const auto& [folder, name] : folders_) {
     llvm::StringRef rest = path.native();
     if (rest == folder) return name;
@@ -43,7 +43,7 @@ std::optional<std::string> Places::in_tree(const fs::path& path) const {
   return std::nullopt;
 }
 
-std::string Places::scrub(std::string text) const {
+std::string PathMapper::scrub(std::string text) const {
   for (const auto& [folder, name] : folders_) {
     if (folder == "/") continue;
     for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos; ++at) {
@@ -55,7 +55,7 @@ std::string Places::scrub(std::string text) const {
   return text;
 }
 
-std::string Places::scrub_file(const fs::path& path, const std::string& text) const {
+std::string PathMapper::scrub_file(const fs::path& path, const std::string& text) const {
   std::string result;
   for (llvm::StringRef rest = text; !rest.empty();) {
     const llvm::StringRef line = rest.take_front(std::min(rest.find('\n'), rest.size() - 1) + 1);

@@ -8,9 +8,9 @@
 namespace equiv::gate {
 
 // Long proofs run beside the searches, so that neither waits for the other.
-enum class Lane { Main, Proofs };
+enum class WorkerLane { Main, Proofs };
 
-struct Turn {
+struct EngineTurn {
   enum class Kind {
     Prove,
     Open,    // finds out whether it can be run; all that is opened together is compiled together
@@ -23,7 +23,7 @@ struct Turn {
   Seconds length{};  // of a proof or a search
   bool is_long = false;
 
-  bool operator==(const Turn&) const = default;
+  bool operator==(const EngineTurn&) const = default;
 };
 
 struct FunctionStatus {
