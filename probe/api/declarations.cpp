@@ -25,6 +25,7 @@ struct Scope {
   bool may_go = false;
   bool is_redirected = false;  // by a `using`, which decides for itself who may see what it names
   bool is_protected = false;
+  const clang::DeclContext* directive_home = nullptr;  // the namespace whose `using namespace` leads here
 
   Scope inside(const std::string& name) const {
     return {prefix + name + "::", is_private, owner, is_under_alias, may_go};
@@ -38,6 +39,14 @@ bool is_inherited(const clang::Decl& member, const clang::CXXRecordDecl& base) {
     return false;
   return isa<clang::CXXMethodDecl, clang::FunctionTemplateDecl, clang::TypedefNameDecl>(member) ||
          (isa<clang::VarDecl, clang::EnumDecl>(member) && base.getTemplateInstantiationPattern() == nullptr);
+}
+
+bool takes_type_of(const clang::DeclContext* space, const clang::FunctionDecl& function) {
+  return space != nullptr && llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
+           const clang::TagDecl* tag =
+               parameter->getType().getNonReferenceType()->getPointeeOrArrayElementType()->getAsTagDecl();
+           return tag != nullptr && tag->getEnclosingNamespaceContext()->Equals(space);
+         });
 }
 
 void describe_visibility(const clang::NamedDecl& named, Declaration& described) {
@@ -164,6 +173,7 @@ class Reader {
     if (const auto* directive = dyn_cast<clang::UsingDirectiveDecl>(&named)) {
       const clang::NamespaceDecl& space = *directive->getNominatedNamespace();
       const std::size_t first = api_.size();
+      scope.directive_home = directive->getDeclContext();
       lead_to(space, "namespace " + printer_.entity(space), scope);
       if (!printer_.is_in_project(*space.getFirstDecl()) && api_.size() > first)
         api_.back().effect = "brings in all the names of " + printer_.entity(space);
@@ -229,6 +239,7 @@ class Reader {
       if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope)) {
         describe_function(*function, printer_, *described);
         described->uses = uses_of(*function, printer_);
+        described->note(takes_type_of(scope.directive_home, *function), "missed by argument-dependent lookup");
         overloads_[described->name].emplace_back(function, api_.size() - 1);
       }
     } else if (!isa<clang::FieldDecl, clang::IndirectFieldDecl>(named)) {

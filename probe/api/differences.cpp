@@ -12,14 +12,6 @@
 namespace equiv::probe::api {
 namespace {
 
-// The preprocessor takes any name that is left after expansion for 0.
-bool works_in_conditions(const std::optional<std::string>& expansion) {
-  return expansion && llvm::none_of(tokens_of(*expansion), [](const Token& token) {
-           return token.kind == Token::Kind::Word || token.kind == Token::Kind::String ||
-                  llvm::is_contained(token.text, '.');
-         });
-}
-
 class Comparer {
  public:
   explicit Comparer(const Both<const Api*>& apis) : versions_(apis) {}
@@ -70,7 +62,11 @@ class Comparer {
   }
 
   void compare_macros(const Declaration& was, const Declaration& is) {
-    if (was.meaning != is.meaning && !have_same_expansion(was, is)) return add(was, is, {text_of(was), text_of(is)});
+    if (was.meaning != is.meaning && !have_same_expansion(was, is)) {
+      const char* why =
+          have_same_value(was, is) ? ", the same value in code, but not where it is quoted, pasted or in #if" : "";
+      return add(was, is, {text_of(was), text_of(is) + why});
+    }
     if (const std::string grown = grown_name_in(was); !grown.empty()) {
       if (!was.is_variadic) comparison_.questions.macros.emplace(was.name, was.arity);
       if (!have_same_value(was, is)) return add(was, is, {text_of(was), "computed from another " + grown});
@@ -97,6 +93,7 @@ class Comparer {
       return;
     }
     compare_facets(was, {&is});
+    if (is_type(was)) compare_argument_lookup(was, is, versions_, comparison_);
     if (was.kind != Kind::Record) return;
     compare_plain(was, is, "default constructor", "::", "under which a field starts otherwise");
     compare_plain(was, is, "destructor", "::~", "so the type is passed to functions in another way");
@@ -208,8 +205,7 @@ class Comparer {
   bool have_same_expansion(const Declaration& was, const Declaration& is) {
     if (was.is_variadic || is.is_variadic) return false;
     comparison_.questions.macros.emplace(was.name, was.arity);
-    if (!was.arity && works_in_conditions(was.expansion) && !works_in_conditions(is.expansion)) return false;
-    return (was.expansion && was.expansion == is.expansion) || have_same_value(was, is);
+    return was.expansion && was.expansion == is.expansion;
   }
 
   // For one that the new version has under no such signature.

@@ -88,7 +88,7 @@ constexpr Rule kRules[] = {
     {"default-argument", is_gain},
     {"length alignment", grows},
     // A restriction that is lifted, or a promise that the compiler no longer relies on.
-    {"protected const consteval two hidden hidden-friend refuses assertion condition "
+    {"protected const consteval two hidden hidden-friend missed refuses assertion condition "
      "restrict at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
      "defined-in-each-includer",
      is_loss},

@@ -19,13 +19,14 @@ void replace_name(std::string& text, const std::string& was, const std::string& 
   }
 }
 
-Api with_new_type_names(Api api, const Index& newer) {
+Api with_new_type_names(Api api, const Index& newer, std::map<std::string, std::string>& old_entities) {
   const Index older(api);
   std::map<std::string, std::string, std::greater<>> renames;  // a nested type comes before the one around it
   for (const Declaration& was : api) {
     const Declaration* is = is_type(was) ? newer.partner_of(was) : nullptr;
-    if (is != nullptr && !newer.has_entity(was.entity) && !older.has_entity(is->entity))
-      renames.emplace(was.entity, is->entity);
+    if (is == nullptr || newer.has_entity(was.entity) || older.has_entity(is->entity)) continue;
+    renames.emplace(was.entity, is->entity);
+    old_entities.emplace(is->entity, was.entity);
   }
   if (renames.empty()) return api;
   const auto update = [&](std::string& text) {
@@ -66,7 +67,7 @@ const Declaration* Index::partner_of(const Declaration& other) const {
 }
 
 Versions::Versions(const Both<const Api*>& apis)
-    : after(*apis.after), newer(after), before(with_new_type_names(*apis.before, newer)), older(before) {}
+    : after(*apis.after), newer(after), before(with_new_type_names(*apis.before, newer, old_entities)), older(before) {}
 
 std::string name_of(Kind kind) {
   switch (kind) {

@@ -31,6 +31,7 @@ struct Versions {
 
   const Api& after;
   Index newer;
+  std::map<std::string, std::string> old_entities;  // of the types that have moved or been renamed, by their new ones
   Api before;
   Index older;
 };
@@ -45,6 +46,10 @@ Difference difference_between(const Declaration& was, const Declaration& is, Bot
 
 // Adds a difference unless it is harmless, and the questions whose answers could show that it is.
 void weigh_addition(const Declaration& added, const Versions& versions, Comparison& comparison);
+
+// Adds a difference if the type has moved to a namespace in which argument-dependent lookup finds other functions.
+void compare_argument_lookup(const Declaration& was, const Declaration& is, const Versions& versions,
+                             Comparison& comparison);
 
 // The old version's types must already go by their new names. `lengthened_types` are the aggregates whose lists in
 // braces take more items than they did, to which this may add.

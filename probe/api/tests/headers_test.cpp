@@ -30,7 +30,7 @@ TEST(SeveralHeaders, OneUnderIncludeMayHaveAnyExtension) {
   for (const std::string path : {"include/lib/Core", "include/rates.inl", "include/rates.def"}) {
     const Files before{{path, "#define N 1\n"}};
     EXPECT_THAT(changes_between(before, {{path, "#define N 2\n"}}), ElementsAre("macro N")) << path;
-    EXPECT_THAT(changes_between(before, {{path, "#define N 0x1\n"}}), IsEmpty()) << path;
+    EXPECT_THAT(changes_between(before, {{path, "#define N 1 /* one */\n"}}), IsEmpty()) << path;
   }
   const Files table{{"include/rows.def", "ROW(1)\n"}};
   EXPECT_THAT(changes_between(table, {{"include/rows.def", "ROW(2)\n"}}), ElementsAre("header include/rows.def"));
