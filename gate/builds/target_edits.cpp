@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "probe/build/flag_sorter.h"
 
 namespace equiv::gate {
 namespace {
@@ -19,10 +20,21 @@ bool depends_on_order(const probe::Tree& tree, const std::string& source) {
                       [&](std::string_view word) { return mentions(tree.text(source), word); });
 }
 
+// Searches the whole tree, so it is asked only of a flag that the other build lacks.
+bool may_matter(const std::string& flag, const probe::Tree& tree) {
+  const std::string_view macros = probe::macros_that_show(flag);
+  return macros.empty() || llvm::any_of(tree.files(), [&](const std::string& path) {
+           return tree.is_code(path) && tree.owner_of(path) != probe::Owner::Test &&
+                  llvm::any_of(split(macros, ' '), std::bind_front(mentions, std::string_view(tree.text(path))));
+         });
+}
+
 // Each completes "the build ...". A source that only one version has is judged by the functions that it holds.
-std::set<std::string> facts_of(const Build& build, const Both<const probe::Tree*>& trees) {
+std::set<std::string> facts_of(const Build& build, const Build& other, const Both<const probe::Tree*>& trees) {
   std::set<std::string> facts;
-  for (const std::string& flag : build.unjudged) facts.insert("has the flag " + flag);
+  for (const std::string& flag : build.unjudged) {
+    if (!other.unjudged.contains(flag) && may_matter(flag, *trees.after)) facts.insert("has the flag " + flag);
+  }
   for (const std::string& step : build.steps) facts.insert("has the step " + step);
   const auto is_in_both = [&](const std::string& path) {
     return trees.before->has_file(path) == trees.after->has_file(path);
@@ -50,7 +62,7 @@ std::set<std::string> facts_of(const Build& build, const Both<const probe::Tree*
 }  // namespace
 
 std::vector<std::string> target_edits(const Both<const Build*>& builds, const Both<const probe::Tree*>& trees) {
-  const auto facts = for_both([&](Side side) { return facts_of(*builds[side], trees); });
+  const auto facts = for_both([&](Side side) { return facts_of(*builds[side], *builds[other(side)], trees); });
   std::vector<std::string> edits;
   for (const Side side : {Side::New, Side::Old}) {
     for (const std::string& fact : facts[side]) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "probe/compile/origin_macros.h"
 #include "probe/tree/file_kinds.h"
 
 namespace equiv::gate::emit {
@@ -12,11 +13,9 @@ namespace {
 
 // Without the language, and without what equiv adds for its own sake.
 Flags flags_of(const Unit& unit, const BuildOptions& options) {
-  Flags added = pinned_origin_flags();
-  append(added, pinned_line_flags());
   Flags flags;
   std::copy_if(unit.flags.begin() + 2, unit.flags.end(), std::back_inserter(flags), [&](const std::string& flag) {
-    return std::ranges::count(added, flag) == 0 && (options.is_lenient || !flag.starts_with("-Wno-error="));
+    return !probe::sets_origin_macro(flag) && (options.is_lenient || !flag.starts_with("-Wno-error="));
   });
   // GoogleTest needs no less.
   const auto is_old_standard = [](const std::string& flag) {

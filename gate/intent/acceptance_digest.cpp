@@ -6,6 +6,7 @@
 
 #include "core/model/flags.h"
 #include "core/system/digest.h"
+#include "probe/compile/origin_macros.h"
 #include "probe/program/graph.h"
 
 namespace equiv::gate::intent {
@@ -84,12 +85,9 @@ std::string layouts_of(const Node& node) {
 
 // Without equiv's own, which a later release may change, and without the folders of this machine.
 Flags flags_of_project(const Unit& unit) {
-  Flags own = pinned_origin_flags();
-  append(own, pinned_line_flags());
   Flags flags = unit.flags;
   std::erase_if(flags, [&](const std::string& flag) {
-    return std::ranges::count(own, flag) > 0 || flag.starts_with("-W") || flag.starts_with('/') ||
-           flag.starts_with("-I/");
+    return probe::sets_origin_macro(flag) || flag.starts_with("-W") || flag.starts_with('/') || flag.starts_with("-I/");
   });
   return flags;
 }

@@ -201,7 +201,7 @@ std::string outcome_with(const std::string& relation) {
 
 TEST(LemmaStore, SearchesOnceForAllThreadsWhetherOrNotThereIsAProof) {
   using namespace prover::lockstep;
-  for (const Finding& found : {Finding(Proof()), Finding(Mismatch())}) {
+  for (const Finding& found : {Finding(InductionProof()), Finding(TraceMismatch())}) {
     std::atomic<int> searches = 0;
     parallel_for(4, 4, [&](std::size_t) {
       const Finding finding =
@@ -221,7 +221,7 @@ TEST(LemmaStore, KeepsAProofForALaterRun) {
   const Cache cache(folder.path());
   const auto earlier_run = [&] {
     LemmaStore(&cache).find("kept", ProofEffort::Full, Deadline(),
-                            [] { return Proof{.matches = {{.script = "text"}}}; });
+                            [] { return InductionProof{.matches = {{.script = "text"}}}; });
     _exit(0);
   };
   ASSERT_EXIT(earlier_run(), ::testing::ExitedWithCode(0), "");

@@ -41,6 +41,10 @@ std::string fetching(const std::string& name, const std::string& tag) {
                " GIT_REPOSITORY ../dep GIT_TAG ${TAG})");
 }
 
+std::string branching_on(const std::string& macro) {
+  return "int f(void) {\n#ifdef " + macro + "\nreturn 1;\n#else\nreturn 0;\n#endif\n}\n";
+}
+
 std::string for_cortex(const std::string& flags = "") {
   return archive("-mcpu=cortex-m4 -mthumb " + flags) + "CC = arm-none-eabi-gcc\n";
 }
@@ -83,6 +87,11 @@ const Shipped kAssertions[] = {
 const Shipped kFlags[] = {
     {"ofast", 3, "f UNKNOWN", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast")}}},
     {"ofast_overridden", 3, "Makefile unmodelled-build", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast -O3")}}},
+    {"optimised_no_more", 1, "f DIVERGES", {{"a.c", branching_on("__OPTIMIZE__")}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("")}}},
+    {"optimised_for_size", 1, "f DIVERGES", {{"a.c", branching_on("__OPTIMIZE_SIZE__")}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Os")}}},
+    {"inlining_no_more", 1, "f DIVERGES", {{"a.c", branching_on("__NO_INLINE__")}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-O0")}}},
+    {"removed_flag_with_a_macro", 3, "Makefile unmodelled-build", {{"a.c", branching_on("__SANITIZE_ADDRESS__")}, {"Makefile", archive("")}},
+     {{"Makefile", archive("-fsanitize=address")}}},
     {"strict_aliasing", 3, "Makefile unmodelled-build", {{"a.c", kOne}, {"Makefile", archive("-fno-strict-aliasing")}},
      {{"Makefile", archive("")}}},
     {"unknown_to_clang", 3, "Makefile unmodelled-build", {{"a.c", kOne}, {"Makefile", archive("")}},

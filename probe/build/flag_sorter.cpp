@@ -243,7 +243,8 @@ SortedFlags sort_flags(const Flags& words, Language language) {
     Flags spelling = spelling_of(*option, own);
     const Treatment treatment = treatment_of(*option, spelling, language);
     const std::string positive = positive_of(spelling.front());
-    if (treatment == Treatment::Drop ? !is_listed(positive, kHarmlessInGcc) : is_listed(positive, kUnjudged))
+    if ((treatment == Treatment::Drop ? !is_listed(positive, kHarmlessInGcc) : is_listed(positive, kUnjudged)) ||
+        !macros_that_show(spelling.front()).empty())
       sorted.unjudged.insert(spelling.front());
     switch (treatment) {
       case Treatment::Keep:
@@ -282,6 +283,19 @@ bool takes_header(std::string_view option) { return option == "-include" || opti
 
 bool is_position_independent(const Flags& words) {
   return is_listed(last_of(words, "-fPIC -fpic -fPIE -fpie -fno-PIC -fno-pic -fno-PIE -fno-pie"), "-fPIC -fpic");
+}
+
+std::string_view macros_that_show(std::string_view flag) {
+  static constexpr std::pair<std::string_view, std::string_view> kMacros[] = {
+      {"-fcf-protection*", "__CET__"},
+      {"-finline", "__NO_INLINE__"},
+      {"-fPIE -fpie", "__PIC__ __pic__ __PIE__ __pie__"},
+      {"-fsanitize=*", "__SANITIZE_ADDRESS__ __SANITIZE_THREAD__ address_sanitizer memory_sanitizer thread_sanitizer"},
+      {"-fstack-protector*", "__SSP__ __SSP_ALL__ __SSP_STRONG__"},
+  };
+  const std::string positive = positive_of(std::string(flag));
+  const auto* row = std::ranges::find_if(kMacros, [&](const auto& one) { return is_listed(positive, one.first); });
+  return row != std::end(kMacros) ? row->second : "";
 }
 
 bool is_native_target(std::string_view triple) {

@@ -39,6 +39,9 @@ bool takes_header(std::string_view option);
 bool is_position_independent(const Flags& words);
 inline constexpr std::string_view kPositionIndependent = "-fPIC";
 
+// Those by which code can tell that it has a flag which does nothing else to its meaning, as for split(); or empty.
+std::string_view macros_that_show(std::string_view flag);
+
 // Whether code for a target such as "x86_64-linux-gnu" runs here.
 bool is_native_target(std::string_view triple);
 

@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "probe/build/flag_sorter.h"
+#include "probe/compile/origin_macros.h"
 
 namespace equiv::probe {
 namespace {
@@ -194,10 +195,10 @@ CompileCommand CompileCommands::command_for(const std::string& path, unsigned re
   unit.flags = flags_for(path, unit.language, repairs);
   for (const std::string& macro : macros) unit.flags.push_back("-D" + macro);
   append(unit.flags, lenient_flags());
-  append(unit.flags, pinned_origin_flags());
   append(unit.link_flags, setup_.stated.link);
 
   Includes includes = includes_.find(path, unit.flags);
+  append(unit.flags, origin_macros_for(unit.flags, includes.files, tree_));
   // Where the build has spoken, a header that it does not show is the system's, whatever the tree holds.
   if (!compilations_.contains(path) || (repairs & kInferredIncludes) != 0) append(unit.flags, includes.flags);
   unit.doubt = doubt_about(path, includes.files);
