@@ -8,6 +8,7 @@
 #include "core/contract/comments.h"
 #include "core/contract/conventions.h"
 #include "core/contract/sizes.h"
+#include "core/contract/status_codes.h"
 #include "core/model/layout.h"
 #include "core/model/text.h"
 
@@ -82,6 +83,7 @@ void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Paramete
   std::vector<InputFact>& facts = contract.forms[frame].facts;
   std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));
   std::ranges::move(facts_of_sizes(function, parameters, contract[frame], contract), std::back_inserter(facts));
+  std::ranges::move(facts_of_status_codes(subjects, contract[frame]), std::back_inserter(facts));
   add_conventions(subjects, frame, contract);
   if (may_abort(subjects.before) || may_abort(subjects.after))
     facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});

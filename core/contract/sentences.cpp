@@ -23,6 +23,8 @@ constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
     {"cannot|can not|may not|must never|can ' t|mustn ' t", "must not"},
     {"shall|should|has to|have to|needs to|need to|is required to|is assumed to|is expected to|are assumed to", "must"},
     {"not be|never be", "not"},
+    {"be allocated by|be allocated with|be allocated using|be allocated from|be allocated on", "be obtained by"},
+    {"be allocated|be already allocated|be readable", "not null"},
     {"& &", "and"},
     {"non -|non", "not"},
     {"nonzero", "not zero"},

@@ -91,8 +91,7 @@ Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, s
   }
 }
 
-void Builds::read(std::vector<std::string>& notes, const std::string& preset, const Deadline& deadline) {
-  const TimedStep step("read the build " + preset);
+void Builds::request(const std::string& preset, const Deadline& deadline) {
   const std::optional<ReleaseBuild> release = ReleaseBuild::named(preset);
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     requests_[i].preset = preset;
@@ -101,6 +100,21 @@ void Builds::read(std::vector<std::string>& notes, const std::string& preset, co
     candidates_.push_back(preset.empty() ? candidates_of(i)
                                          : std::vector{release ? release->system : BuildSystem::CMake});
   }
+}
+
+void Builds::read_release_ahead(const Deadline& deadline) && {
+  const std::vector<BuildSystem> systems = candidates_of(trees_.size() - 1);
+  const auto* release = std::ranges::find_if(kReleaseBuilds, [&](const ReleaseBuild& one) {
+    return !systems.empty() && one.system == systems.front() && one.set_up_in(*trees_.front());
+  });
+  if (release == std::end(kReleaseBuilds)) return;
+  request(release->name(), deadline);
+  readings_of(release->system);
+}
+
+void Builds::read(std::vector<std::string>& notes, const std::string& preset, const Deadline& deadline) {
+  const TimedStep step("read the build " + preset);
+  request(preset, deadline);
   choose_system(notes);
   list_what_a_database_cannot_know();
   if (preset.empty()) note_unread_builds(notes);

@@ -27,6 +27,10 @@ class Builds {
   void read(std::vector<std::string>& notes, const std::string& preset = {},
             const Deadline& deadline = Deadline::open_ended());
 
+  // Configures the release build that the project's likeliest system sets up, if any, for a later read() to find in
+  // the cache. Another Builds may be reading meanwhile.
+  void read_release_ahead(const Deadline& deadline) &&;
+
   const std::vector<probe::CompileSetup>& setups() const { return setups_; }
   const probe::Build& build(Side side) const { return (side == Side::Old ? setups_.front() : setups_.back()).build; }
 
@@ -47,6 +51,7 @@ class Builds {
     bool is_usable = false;
   };
 
+  void request(const std::string& preset, const Deadline& deadline);
   std::vector<probe::BuildSystem> candidates_of(std::size_t version) const;
   const std::vector<Reading>& readings_of(probe::BuildSystem system);
   bool adopt(probe::BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes);

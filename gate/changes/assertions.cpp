@@ -1,6 +1,7 @@
 #include "gate/changes/assertions.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -12,6 +13,14 @@ namespace equiv::gate {
 namespace {
 
 using Tokens = std::span<const Token>;
+
+constexpr std::string_view kWordsOfInlining =
+    "inline __inline __inline__ __forceinline __attribute__ __declspec ( ) always_inline noinline";
+
+struct File {
+  std::vector<Token> tokens;
+  std::set<std::uint32_t> inactive_lines;
+};
 
 bool starts_directive(Tokens tokens, std::string_view names) {
   return tokens.size() > 2 && tokens[0].text == "#" && is_listed(tokens[1].text, names);
@@ -43,8 +52,12 @@ std::size_t conditional_length(Tokens tokens) {
 class DebugNames {
  public:
   // Returns whether the file defines any more.
-  bool learn(Tokens file) {
+  bool learn(const File& file) {
     const std::size_t count = names_.size();
+    for (const auto& [piece, directive] : pieces_of(file.tokens)) {
+      if (directive == "define" && piece.size() > 2)
+        definitions_[piece[2].text].emplace(piece.data(), piece.subspan(3));
+    }
     for (const Tokens part : parts_of(file)) {
       for (Tokens rest = part; !rest.empty(); rest = rest.subspan(1)) {
         if (starts_directive(rest, "define")) names_.insert(rest[2].text);
@@ -54,18 +67,31 @@ class DebugNames {
     return names_.size() > count;
   }
 
-  // Each assertion, and each #define or #if that has such a name, whole.
-  std::vector<Tokens> parts_of(Tokens file) const {
+  // Each assertion, and each #define or #if that has such a name, whole. What some other #if skips stays skipped.
+  std::vector<Tokens> parts_of(const File& file) const {
     std::vector<Tokens> parts;
-    while (!file.empty()) {
-      const std::size_t length = length_of_part(file);
-      if (length > 0) parts.push_back(file.first(length));
-      file = file.subspan(std::max<std::size_t>(length, 1));
+    for (Tokens rest = file.tokens; !rest.empty();) {
+      const bool is_skipped = file.inactive_lines.contains(rest[0].line) && !starts_directive(rest, "if* elif*");
+      const std::size_t length = is_skipped ? 0 : length_of_part(rest);
+      if (length > 0) parts.push_back(rest.first(length));
+      rest = rest.subspan(std::max<std::size_t>(length, 1));
     }
     return parts;
   }
 
  private:
+  // Such a macro heads a function, whose meaning it leaves alone.
+  bool only_steers_inlining(std::string_view macro, int depth = 4) const {
+    const auto found = definitions_.find(macro);
+    const auto steers = [&](const Token& token) {
+      return is_listed(token.text, kWordsOfInlining) || only_steers_inlining(token.text, depth - 1);
+    };
+    if (depth == 0 || found == definitions_.end()) return false;
+    const auto bodies = std::views::values(found->second);
+    return std::ranges::all_of(bodies, [&](Tokens body) { return std::ranges::all_of(body, steers); }) &&
+           !std::ranges::all_of(bodies, &Tokens::empty);
+  }
+
   // Libraries have their own, such as BOOST_ASSERT and DCHECK_EQ.
   bool has(const Token& token) const {
     const std::string_view word = token.text;
@@ -83,7 +109,7 @@ class DebugNames {
       // What an #elif governs ends with the file at the latest.
       return rest[1].text.starts_with("if") ? conditional_length(rest) : rest.size();
     }
-    if (!has(rest[0])) return 0;
+    if (!has(rest[0]) || only_steers_inlining(rest[0].text)) return 0;
     if (rest.size() > 1 && rest[1].text == "(") return 1 + bracketed_length(rest.subspan(1));
     // As in `if (DEBUGGING) { ... }`.
     const auto end = std::ranges::find_if(rest, [](const Token& token) { return is_listed(token.text, "; {"); });
@@ -92,6 +118,7 @@ class DebugNames {
   }
 
   std::set<std::string_view> names_{"NDEBUG", "assert", "assert_perror"};
+  std::map<std::string_view, std::map<const Token*, Tokens>> definitions_;  // each macro's bodies, by their places
 };
 
 std::string text_of(Tokens part) {
@@ -114,13 +141,13 @@ bool has_assertions_off(const Analysis& analysis) {
     }
   }
   return std::ranges::any_of(paths, [&](const std::string& path) {
-    return !DebugNames().parts_of(code_tokens_of(analysis.codebase().both().before->text(path))).empty();
+    return !DebugNames().parts_of({code_tokens_of(analysis.codebase().both().before->text(path))}).empty();
   });
 }
 
 bool edits_assertions(const Analysis& analysis) {
   const Both<const probe::Tree*> trees = analysis.codebase().both();
-  Both<std::map<std::string, std::vector<Token>>> files;  // that the change reaches
+  Both<std::map<std::string, File>> files;  // that the change reaches
   for (const Side side : kSides) {
     for (const auto& index : analysis.programs()[side]->units()) {
       for (const auto& [path, digest] : index->unit.sources) files[side][path];
@@ -130,20 +157,22 @@ bool edits_assertions(const Analysis& analysis) {
     return trees.before->digest(path) != trees.after->digest(path);
   };
   for (const Side side : kSides) {
-    for (auto& [path, tokens] : files[side]) {
-      if (side == Side::New || is_changed(path)) tokens = code_tokens_of(trees[side]->text(path));
+    for (auto& [path, file] : files[side]) {
+      const probe::Program& program = *analysis.programs()[side];
+      if (side == Side::New || is_changed(path)) file.tokens = code_tokens_of(trees[side]->text(path));
+      if (program.compiles(path)) file.inactive_lines = program.inactive_lines(path);
     }
   }
   DebugNames names;
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (const Side side : kSides) {
-      for (const auto& [path, tokens] : files[side]) has_grown |= names.learn(tokens);
+      for (const auto& [path, file] : files[side]) has_grown |= names.learn(file);
     }
   }
   const auto parts = for_both([&](Side side) {
     std::multiset<std::string> texts;
-    for (const auto& [path, tokens] : files[side]) {
-      for (const Tokens part : is_changed(path) ? names.parts_of(tokens) : std::vector<Tokens>())
+    for (const auto& [path, file] : files[side]) {
+      for (const Tokens part : is_changed(path) ? names.parts_of(file) : std::vector<Tokens>())
         texts.insert(text_of(part));
     }
     return texts;

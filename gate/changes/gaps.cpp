@@ -171,12 +171,13 @@ bool edits_what_is_built(const Codebase& as_written) {
   });
 }
 
-void report_unread_change(const Both<const probe::Tree*>& as_written, const probe::ReadingStopped& stop,
-                          Report& report) {
+void report_unread_change(const Both<const probe::Tree*>& as_written, const Selection& selection,
+                          const probe::ReadingStopped& stop, Report& report) {
   const probe::Tree& tree = *as_written.after;
   probe::Paths paths = tree.is_single_file() ? tree.files() : probe::changed_paths(as_written);
-  std::erase_if(paths,
-                [&](const std::string& path) { return probe::is_documentation(path) || tree.is_for_trying_out(path); });
+  std::erase_if(paths, [&](const std::string& path) {
+    return tree.kind_of(path) == FileKind::Other || tree.is_for_trying_out(path) || !selection.has_path(path);
+  });
   if (paths.empty()) paths.insert(".");
   for (const std::string& path : paths) report.add_result_for_file(path, {Reason::Timeout, stop.what()}, {});
 }

@@ -11,9 +11,10 @@ namespace equiv::gate {
 void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
                  Report& report);
 
-// Nothing is known of what the change affects, so each of its files is UNKNOWN. There is at least one result.
-void report_unread_change(const Both<const probe::Tree*>& as_written, const probe::ReadingStopped& stop,
-                          Report& report);
+// Nothing is known of what the change affects, so each of its sources and build files is UNKNOWN. There is at least one
+// result.
+void report_unread_change(const Both<const probe::Tree*>& as_written, const Selection& selection,
+                          const probe::ReadingStopped& stop, Report& report);
 
 // Whether the change edits more than comments, in code that the library may compile or in a file that its build reads.
 bool edits_what_is_built(const Codebase& as_written);

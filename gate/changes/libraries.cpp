@@ -101,7 +101,8 @@ std::string member_merged_with(const Node& node, const Both<const probe::Graph*>
 // The member that a definition has left, if its start-up code has stayed behind and so may no longer run; or empty.
 std::string start_up_left_by(const Node& node, const Both<const probe::Graph*>& graphs) {
   for (const Node* old : graphs.before->exported(node.symbol->name)) {
-    if (old->index->unit.path == node.index->unit.path) continue;
+    // A unit that has only an inline copy was never linked for its sake.
+    if (!old->symbol->serves_other_units() || old->index->unit.path == node.index->unit.path) continue;
     for (const Node& start_up : graphs.after->nodes()) {
       if (runs_at_start_up(start_up) && start_up.index->unit.path == old->index->unit.path &&
           !state_of(start_up).empty())

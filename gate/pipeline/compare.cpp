@@ -104,7 +104,7 @@ class Comparison {
     try {
       for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
     } catch (const probe::ReadingStopped& stop) {
-      report_unread_change(as_written_->both(), stop, report_);
+      report_unread_change(as_written_->both(), settings_.selection, stop, report_);
       return std::move(report_);
     }
     const std::vector<AnalysedPair> origins = list_functions(analyses_, report_);
@@ -130,22 +130,30 @@ class Comparison {
   }
 
  private:
+  Builds& add_builds(std::size_t configuration) {
+    return builds_.emplace_back(*as_written_, configs_, configuration, checkout_, settings_.compile_flags,
+                                settings_.engines.uses_sandbox, cache_);
+  }
+
   void analyse(std::size_t configuration, bool reads_builds, probe::Indexer& indexer) {
-    Builds& builds = builds_.emplace_back(*as_written_, configs_, configuration, checkout_, settings_.compile_flags,
-                                          settings_.engines.uses_sandbox, cache_);
+    const Configuration& chosen = configs_.back().configurations[configuration];
+    // Whoever states options or configurations has said how the project is built.
+    const bool is_stated = !chosen.name.empty() || !chosen.options.empty();
+    Builds& builds = add_builds(configuration);
     if (reads_builds) {
       progress_.show("reading the build");
-      // The build system uses one core, so another scans the files meanwhile.
+      // The build system uses one core, so another does what else will be needed.
       parallel_for(2, settings_.jobs, [&](std::size_t lane) {
-        if (lane == 0) builds.read(report_.notes, {}, settings_.engines.deadline);
-        if (lane == 1) as_written_->identifiers().prepare();
+        if (lane == 0) return builds.read(report_.notes, {}, settings_.engines.deadline);
+        as_written_->identifiers().prepare();
+        if (is_stated) return;
+        Builds(*as_written_, configs_, 0, checkout_, settings_.compile_flags, settings_.engines.uses_sandbox, cache_)
+            .read_release_ahead(settings_.engines.deadline);
       });
       note_builds(builds.setups());
     }
-    const Configuration& chosen = configs_.back().configurations[configuration];
     analyse_variants(builds.setups(), {.configuration = chosen.name}, indexer);
-    // Whoever states options or configurations has said how the project is built.
-    if (!chosen.name.empty() || !chosen.options.empty()) return;
+    if (is_stated) return;
     const probe::BuildSystem system = builds.setups().back().build.system;
     const Both<const probe::Tree*> trees = as_written_->both();
     for (const ReleaseBuild& release : kReleaseBuilds) {
@@ -164,8 +172,7 @@ class Comparison {
   // `file` is the one that sets it up.
   void analyse_preset(const std::string& preset, const std::string& file, probe::Indexer& indexer) {
     const bool may_be_read = builds_.size() <= kMostPresets;
-    Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_.compile_flags,
-                                          settings_.engines.uses_sandbox, cache_);
+    Builds& builds = add_builds(0);
     if (may_be_read) builds.read(report_.notes, preset, settings_.engines.deadline);
     if (builds.setups().back().build.system == probe::BuildSystem::Layout) {
       builds_.pop_back();

@@ -39,7 +39,9 @@ std::vector<AnalysedPair> list_functions(const Analyses& analyses, Report& repor
                                 .function = reference_to(function),
                                 .configuration = analysis.configuration(),
                                 .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint}});
-      report.results.back().function.is_public |= analysis.entry_points(Side::New).is_named(function);
+      // No old caller can have called one that has only now become public.
+      report.results.back().function.is_public = (function.is_public && nodes.before->definition->function.is_public) ||
+                                                 analysis.entry_points(Side::New).is_named(function);
       origins.push_back({&analysis, nodes});
     }
   }

@@ -22,7 +22,7 @@ std::string explanation_of(const Unchecked& gap) {
   return gap.reason == "submodule" ? "the submodule has changed"
          : probe::kind_of(gap.file) == probe::FileKind::Build
              ? "the build changed in a way that no judged configuration shows"
-             : "code changed in an #if branch that is not compiled";
+             : "an #if branch that is not compiled holds an edit, or uses one";
 }
 
 ReportNote remark_on(const ChangedDeclaration& declaration) {

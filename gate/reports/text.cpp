@@ -1,5 +1,6 @@
 // The report for a terminal: what changed, on which input, and what to do next.
 #include <algorithm>
+#include <map>
 
 #include <fmt/color.h>
 #include <fmt/format.h>
@@ -28,8 +29,7 @@ class Writer {
     end_paragraph();
     for (const EditGroup& finding : findings_of(report_)) write_finding(finding);
     end_paragraph();
-    for (const ReportNote& remark : remarks_of(report_))
-      headline(remark.word, remark.kind.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject, remark.aside);
+    write_remarks();
     if (!report_.advisory.empty()) headline("advisory", std::nullopt, report_.advisory);
     end_paragraph();
     return text_ + fmt::format(fmt::runtime(report_.results.empty() ? "{} ({:.1f} s)\n" : "{} in {:.1f} s\n"),
@@ -45,6 +45,21 @@ class Writer {
     const fmt::text_style style = in_colour_ && colour ? fmt::emphasis::bold | fg(*colour) : fmt::text_style();
     text_ += fmt::format(style, "{}", word) + std::string(12 - word.size(), ' ') + shown(subject, subject.size()) +
              (aside.empty() ? "" : "  ") + shown(aside, aside.size()) + '\n';
+  }
+
+  // An edit to a helper can leave a hundred files unchecked, all for one reason.
+  void write_remarks() {
+    constexpr std::size_t kMostAlike = 8;
+    const std::vector<ReportNote> remarks = remarks_of(report_);
+    std::map<std::string_view, std::size_t> written;
+    for (const ReportNote& remark : remarks) {
+      const Colour colour = remark.kind.empty() ? Colour() : fmt::terminal_color::yellow;
+      const std::size_t alike = std::ranges::count(remarks, remark.aside, &ReportNote::aside);
+      const std::size_t number = remark.kind == "unchecked" && alike > kMostAlike ? ++written[remark.aside] : 0;
+      if (number < kMostAlike) headline(remark.word, colour, remark.subject, remark.aside);
+      if (number == kMostAlike)
+        headline(remark.word, colour, fmt::format("{} more files", alike - number + 1), "the JSON report lists them");
+    }
   }
 
   static std::string with_marks(const std::string& place, const std::string& marks) {

@@ -51,6 +51,7 @@ TEST(Facts, CommentsThatCanBeRead) {
        {"/// @pre v is sorted in ascending order.", "v is sorted"},
        {"// v must hold at least two elements, and must not be NULL.", "2 <= the length of v; v is not null"},
        {"// The hi provided MUST be MAX_N.", "64 <= hi; hi <= 64"},
+       {"// v must be allocated and readable.", "v is not null"},
        {"// v must not be empty.", "0 < the length of v"}},
       kFunction);
 }
@@ -71,6 +72,7 @@ TEST(Facts, CommentsThatStateNoPrecondition) {
                 {"/// @param hi values above 100 saturate", ""},
                 {"/// @param v the numbers to be sorted", ""},
                 {"// The output must be sorted.", ""},
+                {"// v must be allocated by malloc.", ""},
                 {"// Must not be called from within a handler.", ""},
                 {"// This requires O(n) time. It requires hi to do its work.", ""},
                 {"int g(int hi);\n// hi must be positive.\n", ""},

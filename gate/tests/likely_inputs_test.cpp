@@ -42,10 +42,17 @@ const std::string kPort = "class Port { int n_ = 1; public: void close() { n_ = 
     "// Must not be called after close().\nint f() const { return ";
 const std::string kDay = "struct day {\n  int month; /* 1..12 */\n};\nint f(struct day d) { ";
 
+const std::string kStatuses = "enum codes { ERR_NONE, ERR_SIZE, {+ERR_IO, +}ERR_COUNT };\n";
+
 const std::vector<InputCase> kComments{
     {"Range", kDoubtful, "/* n must be > 0. */ " + kSign, "0 < n: the old version's comment"},
     {"InsideRange", kDiverges, "/* n must be >= 0. */ " + kSign, "n = 0"},
     {"OnlyInNewVersion", kDiverges, "{+/* n must be > 0. */+} " + kSign, "n = 0"},
+    {"ForAGroup", kDoubtful, "int f(int n);\n\n/* First call g().\n\nThen call f*(). n must be > 0. */\n\nint h;\n" + kSign, "0 < n"},
+    {"ForAnotherOfTheGroup", kDiverges, "int f(int n);\n\n/* First call f().\n\nThen call g(). n must be > 0. */\n\nint h;\n" + kSign, "n = 0"},
+    {"AddedStatusCode", kDoubtful, kStatuses + "int f(unsigned long error) { return error > -(unsigned long)ERR_COUNT; }",
+     "-ERR_IO, which the old version lacks"},
+    {"OldStatusCode", kDiverges, kStatuses + "int f(int error) { return error > [-0-]{+1+} && error < ERR_COUNT; }", "error = 1"},
     {"Confirmed", kUnproved, "/* n must be > 0. */ " + kSign, "", "preconditions = true"},
     {"Denied", kDiverges, "/* n must be > 0. */ " + kSign, "n = 0", "preconditions = false"},
     {"Sorted", kDoubtful, kLeast + "return m; }", "v is sorted"},

@@ -26,6 +26,18 @@ Files library_among_tests(const std::string& links) {
           {kLists, cmake(kInstalled + kRunsTest + "add_subdirectory(testing)\n" + links)}};
 }
 
+std::string for_the_copy(const std::string& code) {
+  return "int g(void) { return 0; }\n#ifdef COPY\n" + code + "#endif\n";
+}
+
+Files library_with_a_copy(const std::string& user) {
+  return {
+      {"a.c", for_the_copy(kOne)},
+      {"run.c", kMain},
+      {kLists, cmake(kInstalled + "add_library(q a.c)\ntarget_compile_definitions(q PRIVATE COPY)\nadd_executable(" +
+                     user + " run.c)\ntarget_link_libraries(" + user + " q)")}};
+}
+
 Files program_with_a_library(const std::string& installed) {
   return {{"a.c", kMain},
           {"b.c", "#include \"include/b.h\"\n" + kOne},
@@ -66,6 +78,8 @@ const Shipped kOwners[] = {
      {{"test_support.c", kTwo}}},
     {"library_in_a_folder_of_tests_that_nothing_links", 1, "f DIVERGES", library_among_tests(""), {{"testing/b.c", kTwo}}},
     {"library_in_a_folder_of_tests_that_a_test_links", 0, "", library_among_tests("target_link_libraries(run q)"), {{"testing/b.c", kTwo}}},
+    {"copy_of_a_library_that_only_tests_link", 3, "a.c inactive-branch", library_with_a_copy("tests"), {{"a.c", for_the_copy(kTwo)}}},
+    {"copy_of_a_library_that_a_program_links", 1, "f DIVERGES", library_with_a_copy("app"), {{"a.c", for_the_copy(kTwo)}}},
     {"header_of_a_programs_library", 0, "", program_with_a_library("app"), {{"include/b.h", "int f(void);\n#define N 2\n"}}},
     {"header_of_an_installed_library", 3, "", program_with_a_library("app q"), {{"include/b.h", "int f(void);\n#define N 2\n"}}},
     {"header_that_no_source_reads", 3, "debug.h outside-build",

@@ -184,7 +184,8 @@ bool numbers_meet(const InputFact& fact, const Evaluate& evaluate) {
   switch (fact.claim) {
     case Claim::Less: return *a < *b;
     case Claim::AtMost: return *a <= *b;
-    case Claim::Unequal: return *a != *b;
+    // As in C, a negative number equals the size_t that it converts to.
+    case Claim::Unequal: return *a != *b && std::abs(*a - *b) != 0x1p64L;
     case Claim::MultipleOf: return *b != 0 && std::fmod(*a, *b) == 0;
     case Claim::PowerOfTwo: return std::frexp(*a, &exponent) == 0.5;
     default: return std::isfinite(*a);

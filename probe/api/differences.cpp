@@ -205,7 +205,8 @@ class Comparer {
   bool have_same_expansion(const Declaration& was, const Declaration& is) {
     if (was.is_variadic || is.is_variadic) return false;
     comparison_.questions.macros.emplace(was.name, was.arity);
-    return was.expansion && was.expansion == is.expansion;
+    // Callers quote and paste a macro that stands for a value, and use it in #if. They only call one with parameters.
+    return (was.expansion && was.expansion == is.expansion) || (was.arity && have_same_value(was, is));
   }
 
   // For one that the new version has under no such signature.

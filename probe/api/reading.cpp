@@ -175,10 +175,11 @@ std::vector<ParsedHeader> HeaderReader::other_views_of(const ParsedHeader& readi
     if (!view.has_failed()) view.apis = apis_in(view.indexes, view);
   }
   // A header that never compiled in the other language has no callers there, unless it says that it is meant for
-  // both.
+  // both, and needs no header of C++.
   const bool is_for_both = says("ifdef __cplusplus") || says("defined(__cplusplus)");
   std::erase_if(views, [&](const ParsedHeader& view) {
-    return !view.error(Side::Old).empty() && !view.is_as_gcc && !is_for_both;
+    return !view.error(Side::Old).empty() && !view.is_as_gcc &&
+           (!is_for_both || (lacks_header(*view.indexes.before) && view.commands.before->unit.language == Language::C));
   });
   return views;
 }

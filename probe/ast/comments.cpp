@@ -1,5 +1,7 @@
 #include "probe/ast/comments.h"
 
+#include <fnmatch.h>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Lex/Lexer.h>
@@ -80,6 +82,42 @@ std::string text_beside(const clang::ParmVarDecl& parameter) {
   const llvm::StringRef gap = next.gap.trim(" \t");
   return text_of(gap.empty() || (gap == "," && next.rest.starts_with("\n")) ? next.comment : nullptr,
                  parameter.getASTContext());
+}
+
+// Whether all the functions that the text calls by name, as in "hash_update()" or "hash*_update()", are that one.
+bool is_only_about(llvm::StringRef paragraph, llvm::StringRef name) {
+  bool names_it = false;
+  for (; paragraph.contains("()"); paragraph = paragraph.split("()").second) {
+    const llvm::StringRef before = paragraph.split("()").first;
+    const auto is_outside = [](char c) { return !llvm::isAlnum(c) && c != '_' && c != '*'; };
+    const std::string pattern(llvm::find_if(llvm::reverse(before), is_outside).base(), before.end());
+    names_it = fnmatch(pattern.c_str(), name.str().c_str(), 0) == 0;
+    if (!names_it) break;
+  }
+  return names_it;
+}
+
+// A C header may explain a group of functions in a comment that stands by itself.
+std::string paragraphs_about(const clang::FunctionDecl& function) {
+  const clang::ASTContext& ast = function.getASTContext();
+  const clang::SourceManager& sources = ast.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(function.getLocation());
+  const auto* all = ast.Comments.getCommentsInFile(file);
+  if (all == nullptr || !function.isExternC() || function.doesThisDeclarationHaveABody()) return "";
+  // A macro may have given it another name than the one that is written.
+  const llvm::StringRef text = sources.getBufferData(file);
+  const llvm::StringRef name = text.drop_front(offset).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  const llvm::StringRef ending = name.substr(name.rfind('_') + 1);
+  std::string found;
+  for (const clang::RawComment* comment : llvm::make_second_range(*all)) {
+    const llvm::StringRef below = text.drop_front(sources.getFileOffset(comment->getEndLoc()));
+    if (below.take_while(llvm::isSpace).count('\n') < 2 || !comment->getRawText(sources).contains(ending)) continue;
+    const std::string whole = text_of(comment, ast);
+    for (const llvm::StringRef paragraph : llvm::split(whole, "\n\n")) {
+      if (is_only_about(paragraph, name)) found += paragraph.str() + "\n\n";
+    }
+  }
+  return found;
 }
 
 // It is taken from the text, since a library's own files often define the macro as nothing.
@@ -206,7 +244,8 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
   const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   for (const clang::FunctionDecl* declaration : (pattern != nullptr ? pattern : &function)->redecls()) {
     if (!context.is_in_project(*declaration) || declaration->getNumParams() != function.getNumParams()) continue;
-    Comment comment{.text = text_on(*declaration) + text_at_top_of(*declaration) + deprecation_of(*declaration)};
+    Comment comment{.text = text_on(*declaration) + paragraphs_about(*declaration) + text_at_top_of(*declaration) +
+                            deprecation_of(*declaration)};
     for (unsigned i = 0; i < function.getNumParams(); ++i) {
       const std::string name = declaration->getParamDecl(i)->getNameAsString();
       comment.parameters.push_back(name.empty() ? function.getParamDecl(i)->getNameAsString() : name);

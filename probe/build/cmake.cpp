@@ -8,6 +8,7 @@
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
+#include "probe/build/cmake_roles.h"
 #include "probe/build/fallbacks.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/presets.h"
@@ -22,6 +23,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view kUserPrefix = "equiv-user-";
+constexpr std::string_view kUserOfPrefix = "equiv-user-of-";  // the name of one library follows
 constexpr std::size_t kLongestError = 300;
 
 // CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
@@ -205,6 +207,8 @@ const json& list_in(const json& object, const char* key) {
   return object.contains(key) ? object.at(key) : none;
 }
 
+bool stands_for_users(const json& target) { return target.at("name").get<std::string>().starts_with(kUserPrefix); }
+
 class Reply {
  public:
   explicit Reply(const Workspace& workspace)
@@ -218,17 +222,22 @@ class Reply {
     const json model = load_kind("codemodel-v2");
     source_ = model.at("paths").at("source").get<std::string>();
     for (const json& directory : model.at("configurations").at(0).at("directories")) add_directory(directory, account);
-    for (const json& target : model.at("configurations").at(0).at("targets"))
-      add_target(load(target.at("jsonFile").get<std::string>()), account);
+    const std::vector<json> targets = load_targets();
+    std::vector<json> projects_own;
+    std::ranges::copy_if(targets, std::back_inserter(projects_own), std::not_fn(stands_for_users));
+    const std::set<std::string> copies = copies_for_tests(projects_own);
+    for (const json& target : targets) {
+      std::string name = target.at("name");
+      if (name.starts_with(kUserOfPrefix)) name.erase(0, kUserOfPrefix.size());
+      add_target(target, has_auxiliary_name(target) || copies.contains(name), account);
+    }
     add_usage_requirements(account);
   }
 
   // The name and the files of each that is linked, rather than loaded by name.
   std::set<std::string> libraries() const {
     std::set<std::string> libraries;
-    const json model = load_kind("codemodel-v2");
-    for (const json& listed : model.at("configurations").at(0).at("targets")) {
-      const json target = load(listed.at("jsonFile").get<std::string>());
+    for (const json& target : load_targets()) {
       if (!is_listed(target.value("type", ""), "STATIC_LIBRARY SHARED_LIBRARY OBJECT_LIBRARY")) continue;
       libraries.insert(target.at("name").get<std::string>());
       for (const json& artifact : list_in(target, "artifacts"))
@@ -245,6 +254,14 @@ class Reply {
       if (entry.path().filename().native().starts_with(kind)) return load(entry);
     }
     return json::object();
+  }
+
+  std::vector<json> load_targets() const {
+    const json model = load_kind("codemodel-v2");
+    std::vector<json> targets;
+    for (const json& listed : model.at("configurations").at(0).at("targets"))
+      targets.push_back(load(listed.at("jsonFile").get<std::string>()));
+    return targets;
   }
 
   void add_directory(const json& directory, BuildAccount& account) {
@@ -351,11 +368,9 @@ class Reply {
 
   bool is_users(const fs::path& source) const { return source.parent_path() == workspace_.root() / "users"; }
 
-  void add_target(const json& target, BuildAccount& account) const {
+  void add_target(const json& target, bool is_auxiliary, BuildAccount& account) const {
     const std::string name = target.at("name");
-    const bool is_user = name.starts_with(kUserPrefix);
-    const bool is_auxiliary =
-        sounds_auxiliary(name) || sounds_auxiliary(target.at("paths").at("source").get<std::string>());
+    const bool is_user = stands_for_users(target);
     const bool is_library = is_user || target.at("type") != "EXECUTABLE";
     const Role role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
     account.products.insert(target.value("nameOnDisk", ""));
@@ -364,7 +379,7 @@ class Reply {
       account.steps.insert("compile the sources of " + name + " as one, for UNITY_BUILD");
     if (target.contains("link") && (is_library || !is_auxiliary))
       account.calls.push_back(call_with(list_in(target.at("link"), "commandFragments")));
-    if (is_user && !name.substr(kUserPrefix.size()).starts_with("of-")) return;
+    if (is_user && !name.starts_with(kUserOfPrefix)) return;
 
     for (const json& group : list_in(target, "compileGroups")) {
       const bool is_foreign = group.at("language") != "C" && group.at("language") != "CXX";

@@ -187,6 +187,13 @@ CompileCommand Loader::command_for(const Version& version, const Job& job, unsig
   return version.commands->command_for(job.path, repairs | standing_repairs_, {macros.begin(), macros.end()});
 }
 
+// A source that no version builds most likely fails for that reason, and no other standard would mend it.
+bool Loader::is_for_another_platform(const Job& job) {
+  return std::ranges::all_of(job.versions, [&](const Version* version) {
+    return version->tree().kind_of(job.path) == FileKind::Source && !version->commands->is_in_build(job.path);
+  });
+}
+
 // All versions of a file get the same repairs, so that the repairs are never what differs.
 void Loader::compile(std::vector<Job>& jobs) {
   struct Task {
@@ -202,6 +209,7 @@ void Loader::compile(std::vector<Job>& jobs) {
       for (Job& job : jobs) {
         const auto place = std::ranges::find(job.versions, &version);
         if (place == job.versions.end() || !job.best.may_gain_from(repairs)) continue;
+        if (repairs > kInferredIncludes && is_for_another_platform(job)) continue;
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
         // The threads only read what this leaves in the version.
         macros_for_header(version, job.path);

@@ -66,6 +66,7 @@ class Loader {
   void keep(const Job& job);
   CompileCommand command_for(const Version& version, const Job& job, unsigned repairs) const;
   bool is_unread_header(const Version& version, const std::string& path) const;
+  static bool is_for_another_platform(const Job& job);
   bool is_left_out(const std::string& source) const;
   const std::set<std::string>& macros_for_header(const Version& version, const std::string& header) const;
   bool needs_common_symbols() const;

@@ -9,8 +9,6 @@
 namespace equiv::probe {
 namespace {
 
-bool lacks_header(const UnitIndex& index) { return index.error.find("file not found") != std::string::npos; }
-
 bool may_mend(unsigned repairs, const UnitIndex& failed) {
   if (is_about_a_limit(failed.error)) return false;
   if (repairs == kInferredIncludes) return lacks_header(failed);
@@ -27,6 +25,8 @@ bool any_lacks_header(const UnitIndexes& indexes) {
 }
 
 }  // namespace
+
+bool lacks_header(const UnitIndex& index) { return index.error.find("file not found") != std::string::npos; }
 
 bool BestAttempt::may_gain_from(unsigned repairs) const {
   const auto may_be_mended = [&](const auto& index) { return !index->error.empty() && may_mend(repairs, *index); };

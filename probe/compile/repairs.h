@@ -14,6 +14,8 @@ inline constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,         kOth
                                                          kOlderStandard,    kOlderStandard | kStandardHeaders,
                                                          kNewerStandard};
 
+bool lacks_header(const UnitIndex& index);
+
 // For one file, in all its versions.
 class BestAttempt {
  public:

@@ -170,7 +170,7 @@ TEST(SeveralHeaders, OneThatCannotStandAloneIsReadThroughASourceOrListed) {
   };
   const std::string source = "typedef int word;\n#include \"a.h\"\n";
   EXPECT_THAT(changes_between(with("1", source), with("2", source)), ElementsAre("macro N"));
-  EXPECT_THAT(changes_between(with("1", source), with("0x1", source)), IsEmpty());
+  EXPECT_THAT(changes_between(with("1", source), with("1 /* one */", source)), IsEmpty());
   EXPECT_THAT(changes_between(with("1", ""), with("2", "")), ElementsAre("header a.h"));
 }
 
