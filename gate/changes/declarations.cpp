@@ -35,15 +35,27 @@ void forget_removals(const probe::api::Reexports& reexports, Report& report) {
 
 }  // namespace
 
+const probe::api::Comparison& selected_headers(const Analysis& analysis, const Selection& selection,
+                                               probe::Indexer& indexer) {
+  static const probe::api::Comparison kNone;
+  const auto is_selected = [&](const std::string& path) {
+    return probe::kind_of(path) != probe::FileKind::Source && selection.has_path(path);
+  };
+  const bool is_any_selected = selection.paths.empty() || std::ranges::any_of(kSides, [&](Side side) {
+                                 return std::ranges::any_of(analysis.codebase().both()[side]->files(), is_selected);
+                               });
+  return selection.functions.empty() && is_any_selected ? analysis.public_headers(indexer) : kNone;
+}
+
 void report_changed_declarations(const Analyses& analyses, const Selection& selection, probe::Indexer& indexer,
                                  Report& report) {
   if (!selection.functions.empty() || analyses.empty()) return;
   std::vector<probe::api::Difference> differences;
   // Those that every configuration has.
-  probe::api::Reexports reexports = analyses.front().public_headers(indexer).reexports;
-  std::set<std::string> supplied = analyses.front().public_headers(indexer).supplied;
+  probe::api::Reexports reexports = selected_headers(analyses.front(), selection, indexer).reexports;
+  std::set<std::string> supplied = selected_headers(analyses.front(), selection, indexer).supplied;
   for (const Analysis& analysis : analyses) {
-    const probe::api::Comparison& found = analysis.public_headers(indexer);
+    const probe::api::Comparison& found = selected_headers(analysis, selection, indexer);
     std::ranges::copy(found.differences, std::back_inserter(differences));
     for (const auto& one : edits_to_calls(analysis))
       differences.push_back({one.name, one.kind, one.file, one.line, one.meanings, one.name});

@@ -196,7 +196,7 @@ class Comparison {
                                                   settings_.engines.rules, indexer);
       append(report_.notes, analysis.notes());
       // The headers are read now, since judging may use up the time.
-      if (settings_.selection.functions.empty()) analysis.public_headers(indexer);
+      selected_headers(analysis, settings_.selection, indexer);
       return analysis;
     };
 

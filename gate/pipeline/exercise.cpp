@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
 
@@ -16,6 +17,7 @@ using Vertex = ChangeGraph::Vertex;
 using Condition = decltype(FileCoverage::conditions)::value_type;
 
 constexpr std::size_t kLongestCondition = 80;
+constexpr Position kEnd{~0U, ~0U};
 
 bool holds(const Range& range, const Position& position) { return range[0] <= position && position < range[1]; }
 
@@ -23,13 +25,21 @@ bool holds(const Range& range, const Position& position) { return range[0] <= po
 std::optional<Range> region_of(const EditedLine& line, const FileCoverage& file) {
   const Position position{line.line, line.column};
   std::optional<Range> innermost;
-  for (const auto& [range, has_run] : file.regions) {
-    if (holds(range, position) && (!innermost || range[0] > (*innermost)[0] || range[1] < (*innermost)[1]))
-      innermost = range;
+  // Regions are in the order of their starts, and then of their ends.
+  const auto later = file.regions.upper_bound({position, kEnd});
+  for (const auto& [range, has_run] : llvm::reverse(llvm::make_range(file.regions.begin(), later))) {
+    if (innermost && range[0] < (*innermost)[0]) break;
+    if (holds(range, position)) innermost = range;
   }
   const auto body = file.bodies.lower_bound({position, position});
   if (!innermost && body != file.bodies.end() && (*body)[0][0] <= line.function->last_line) return *body;
   return innermost;
+}
+
+// From the start of the line's function to the end of the line.
+auto conditions_up_to(const EditedLine& line, const FileCoverage& file) {
+  const auto first_at = [&](std::uint32_t number) { return file.conditions.lower_bound({Range{Position{number, 0}}}); };
+  return llvm::make_range(first_at(line.function->line), first_at(line.line + 1));
 }
 
 bool went_one_way(const Condition& condition) { return condition.second.was_true != condition.second.was_false; }
@@ -49,21 +59,19 @@ std::string in_words(const Condition& condition, const EditedLine& line, const p
 // The last condition before the line that did not go both ways.
 std::string barrier_before(const EditedLine& line, const FileCoverage& file, const probe::Tree& tree) {
   const Condition* last = nullptr;
-  for (const Condition& condition : file.conditions) {
+  for (const Condition& condition : conditions_up_to(line, file)) {
     const Position& start = condition.first[0][0];
     const bool is_better =
         last == nullptr || condition.first[0] == condition.first[1] || last->first[0] != last->first[1];
-    if (start[0] >= line.function->line && start < Position{line.line, line.column} && went_one_way(condition) &&
-        is_better)
-      last = &condition;
+    if (start < Position{line.line, line.column} && went_one_way(condition) && is_better) last = &condition;
   }
   return last != nullptr ? in_words(*last, line, tree) : "no input got as far as that in " + line.function->name;
 }
 
 const Condition* one_way_condition_on(const EditedLine& line, const FileCoverage& file) {
-  for (const Condition& condition : file.conditions) {
+  for (const Condition& condition : conditions_up_to(line, file)) {
     const auto& [site, spelling] = condition.first;
-    const bool is_on_it = site[0][0] <= line.line && line.line <= site[1][0] && (site == spelling || line.is_decision);
+    const bool is_on_it = line.line <= site[1][0] && (site == spelling || line.is_decision);
     if (is_on_it && !(condition.second.was_true && condition.second.was_false)) return &condition;
   }
   return nullptr;

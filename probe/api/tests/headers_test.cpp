@@ -43,6 +43,13 @@ TEST(SeveralHeaders, OneThatMovesOrIsRenamedIsLostToItsIncluders) {
   EXPECT_THAT(changes_between(before, {{"include/opts.h", "#define N 1\n"}}), ElementsAre("header opts.h"));
 }
 
+TEST(SeveralHeaders, OneThatNeedsAHeaderOfCxxIsNotReadAsC) {
+  const auto with = [](const std::string& body) {
+    return Files{{"a.hpp", "#include <cstddef>\n#if defined(__cplusplus)\nextern \"C\" int g();\n#endif\ninline int f() { " + body + " }\n"}};
+  };
+  EXPECT_THAT(changes_between(with("return 1;"), with("return +1;")), IsEmpty());
+}
+
 TEST(SeveralHeaders, ASignatureWithABodyIsLeftToTheEngines) {
   const auto with = [](const std::string& type) {
     return Files{{"a.h", "void f(" + type + " n);\n"}, {"a.c", "void f(" + type + " n) {}\n"}};
