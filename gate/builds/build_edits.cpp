@@ -10,6 +10,7 @@
 #include "gate/builds/script_edits.h"
 #include "gate/builds/target_edits.h"
 #include "probe/build/presets.h"
+#include "probe/build/targets.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::gate {
@@ -58,7 +59,10 @@ class Reporter {
         inputs.push_back(path);
     }
     report_presets();
-    for (const Builds& one : builds_) report_targets(one);
+    for (const Builds& one : builds_) {
+      report_targets(one);
+      for (const probe::Target& target : one.build(Side::New).targets) report_if_unity_build(target);
+    }
     const std::vector<MovedFile> moves = moves_in(trees_, builds_);
     const bool deletes = llvm::any_of(changed_, [&](const std::string& path) { return !trees_.after->has_file(path); });
     if (edited_.empty() && inputs.empty() && moves.empty() && !deletes) return;
@@ -134,6 +138,21 @@ class Reporter {
     // With no build file edited, it comes of a file that a wildcard finds, or of the user's options.
     const auto read = std::ranges::find_if(edited_, [&](const std::string& path) { return one.has_read(path); });
     add_unchecked(read != edited_.end() ? *read : !edited_.empty() ? edited_.front() : *changed_.begin());
+  }
+
+  // Each source was judged by itself, but there it also sees the macros and the names of those before it.
+  void report_if_unity_build(const probe::Target& target) {
+    if (target.role == probe::Role::Auxiliary || target.sources.size() < 2 ||
+        !llvm::is_contained(target.options, probe::kUnityBuild))
+      return;
+    const auto is_its_source = [&](const std::string& path) { return llvm::is_contained(target.sources, path); };
+    for (const std::string& path : changed_) {
+      if (llvm::none_of(as_written_.identifiers().readers_of({path}), is_its_source) ||
+          have_same_code(trees_.before->text(path), trees_.after->text(path)))
+        continue;
+      add_unchecked(path);
+      report_.notes.push_back(printable(target.name) + " is a unity build, and its sources were judged one by one");
+    }
   }
 
   // Presets are compared as such. A database, or what Autotools writes, only repeats what other files say.

@@ -182,11 +182,11 @@ TEST_F(Builds, DoNotTrustADatabaseOfALaterCommit) {
 }
 
 TEST_F(Builds, LeaveUncheckedADefinitionThatOnlyAnotherConfigurationHas) {
-  const auto lists = [](const std::string& n) { return cmake_with("$<$<CONFIG:Release>:N=" + n + ">"); };
+  const auto lists = [](const std::string& n) { return cmake_with("$<$<CONFIG:MinSizeRel>:N=" + n + ">"); };
   const Answer answer = between({{"a.c", kModulo}, {"CMakeLists.txt", lists("5")}}, {{"CMakeLists.txt", lists("6")}});
   EXPECT_EQ(answer.report()["unchecked"],
             json::parse(R"([{"file": "CMakeLists.txt", "line": 4, "reason": "inactive-branch", "edit": 0}])"));
-  write_files(repository(), {{"equiv.toml", "build.options = ['-DCMAKE_BUILD_TYPE=Release']"}});
+  write_files(repository(), {{"equiv.toml", "build.options = ['-DCMAKE_BUILD_TYPE=MinSizeRel']"}});
   EXPECT_THAT(diff().verdicts(), ElementsAre("f DIVERGES"));
   write_files(repository(), {{"equiv.toml", "build.options = ['-DMISTYPED=ON']"}});
   EXPECT_THAT(diff().errors, HasSubstr("no option MISTYPED"));

@@ -22,6 +22,8 @@ Files sharing_a_helper(Files more) {
 const Shipped kEntryPoints[] = {
     {"undeclared", 0, "f EQUIVALENT", sharing_a_helper({{"b.h", ""}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}), kNewHelper},
     {"no_header_at_all", 1, "helper DIVERGES", {{"b.c", kHelper}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}, kNewHelper},
+    {"public_only_now", 0, "f EQUIVALENT", {{"a.c", "static " + kHelper + "int f(unsigned n) { return helper(n & 15); }"}},
+     {{"a.c", kNewHelper.at("b.c") + "int f(unsigned n) { return helper(n & 15); }"}}},
     {"nothing_installed", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kLibrary)}}), kNewHelper},
     {"not_installed_by_cmake", 0, "f EQUIVALENT", sharing_a_helper({{kLists, cmake(kInstalls)}}), kNewHelper},
     {"installed_with_its_folder", 1, "helper DIVERGES",

@@ -36,6 +36,13 @@ const Shipped kOtherConfigurations[] = {
     {"constructor_in_an_archive", 3, "CMakeLists.txt unmodelled-build",
      {{"a.c", kOne}, {"b.c", kAtLoad}, {kLists, cmake("add_library(p SHARED a.c b.c)")}},
      {{kLists, cmake("add_library(p STATIC a.c b.c)")}}},
+    {"macro_in_a_unity_build", 3, "a.c unmodelled-build",
+     {{"a.c", "int g(void) { return 6; }"}, {"b.c", kModulo}, {kLists, cmake("set(CMAKE_UNITY_BUILD ON)\nadd_library(p a.c b.c)")}},
+     {{"a.c", "#define N 6\nint g(void) { return N; }"}}},
+    {"macro_in_mesons_unity_build", 3, "a.c unmodelled-build",
+     {{"a.c", "int g(void) { return 6; }"}, {"b.c", kModulo},
+      {"meson.build", "project('p', 'c', default_options: ['unity=on'])\nlibrary('p', 'a.c', 'b.c')"}},
+     {{"a.c", "#define N 6\nint g(void) { return N; }"}}},
     {"data_that_the_code_opens", 3, "data/rates.json unmodelled-build",
      {{"a.c", "const char *f(void) { return \"share/rates.json\"; }"}, {"data/rates.json", "1"}}, {{"data/rates.json", "2"}}},
     {"data_that_a_comment_names", 0, "", {{"a.c", kOne + "/* rates.json */"}, {"data/rates.json", "1"}},
@@ -45,7 +52,7 @@ const Shipped kOtherConfigurations[] = {
 
 const std::string kAddsP = "add_library(p a.c)\n";
 const std::string kIfBig = "if(BIG)\n  " + kDefinesN + "\nendif()\n";
-const std::string kForRelease = "release: CFLAGS += -DN=6\n";
+const std::string kForSpeed = "fast: CFLAGS += -DN=6\n";
 
 Shipped editing(const std::string& name, const std::string& finding, const std::string& file, const std::string& before,
                 const std::string& after) {
@@ -71,8 +78,8 @@ const Shipped kLatentSettings[] = {
     in_cmake("prefix_inlined", "unmodelled-build", kAddsP + "add_definitions(-DN=sizeof\"${CMAKE_INSTALL_PREFIX}\")",
              kAddsP + "add_definitions(-DN=sizeof\"/usr/local\")"),
     editing("variable_inlined", "unmodelled-build", "Makefile", archive("-DN=$(SIZE)") + "SIZE ?= 6", archive("-DN=6") + "SIZE ?= 6"),
-    editing("goal", "unmodelled-build", "Makefile", archive("") + kForRelease + "release: libp.a", archive("") + kForRelease + "release:\n\t$(MAKE)"),
-    editing("warning_for_a_goal", "", "Makefile", archive("") + kForRelease, archive("") + "release: CFLAGS += -Wall -DN=6"),
+    editing("goal", "unmodelled-build", "Makefile", archive("") + kForSpeed + "fast: libp.a", archive("") + kForSpeed + "fast:\n\t$(MAKE)"),
+    editing("warning_for_a_goal", "", "Makefile", archive("") + kForSpeed, archive("") + "fast: CFLAGS += -Wall -DN=6"),
 };
 
 std::string declaring(const std::string& flags) {

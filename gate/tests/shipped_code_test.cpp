@@ -197,6 +197,8 @@ const std::vector<Case> kOutsideCode{
   edit("StringReadAsLate", kAllInputs, kOutside + "int f(const char* s) { step(); return [-s[0] % 2u-]{+s[0] & 1+}; }"),
   edit("MemoryHeldAcrossAThrow", kUnproved, kOutside + "int f(int x) { int* p = new int(x); x = *p; [-delete p; step();-]{+step(); delete p;+} return x; }", "lib.cpp"),
   edit("ResultNoLongerZeroed", kUnproved, kBlock + "char* f(void) { char* p = [-calloc(16, 1)-]{+malloc(16)+}; if (p) p[0] = 0; return p; }"),
+  edit("ResultHasLessRoom", "less room", kBlock + "char* f(void) { char* p = malloc([-9-]{+8+}); if (p) p[0] = 0; return p; }"),
+  edit("ResultHasMoreRoom", kAllInputs, kBlock + "char* f(void) { char* p = malloc([-8-]{+9+}); if (p) p[0] = 0; return p; }"),
   edit("OutputReadFirst", kUnproved, "void f(int* out, int v) { {+if (*out != v)+} *out = v; }"),
   edit("StringAlwaysWritten", kUnproved, "#include <string.h>\nsize_t f(char* s) { [-if (*s == '/') *s = '_';-]{+*s = *s == '/' ? '_' : *s;+} return strlen(s); }"),
   edit("FieldAlwaysWritten", "read-only memory", kCell + "void f(struct cell* c) { [-if (c->n != 1)-] c->n = 1; }"),

@@ -78,7 +78,7 @@ class AdditionChecker {
         has("allocate") || (is_listed(member, kDetectedMembers) && (member != "pointer" || has("operator()")));
     add(added, {"absent", "a member that a template may look for"});
     if (!is_for_standard_library)
-      comparison_.differences.back().proviso = {ListingCondition::Kind::MemberIsDetected, {member.str()}};
+      comparison_.differences.back().proviso = {ListingCondition::Kind::IsDetected, {member.str()}};
   }
 
   // Access is checked only once a member has been chosen, so a private one can take a use over too.
@@ -155,6 +155,11 @@ class AdditionChecker {
     } else if (is_overload && added.captured_call != "") {
       const std::string call = "a call with " + added.captured_call.value_or(added.signature);
       add(added, {call + " went to an earlier overload", function + " competes for it"}, "overload");
+    } else if (added.exposure == Exposure::Public && !added.has(kCLinkage) && !is_known(added) &&
+               !is_in_unknown_type(added) && (is_overload || !added.needs_object) &&
+               !comparison_.questions.mentions_new_type(function)) {
+      add(added, {"absent", "a function that a template may look for"});
+      comparison_.differences.back().proviso = {ListingCondition::Kind::IsDetected, {unqualified(added.name)}};
     }
   }
 

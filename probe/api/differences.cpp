@@ -5,12 +5,30 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/model/text.h"
 #include "probe/api/harmless.h"
 #include "probe/api/versions.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
+
+// Its own, if it refuses less than it did; and those of the fields that callers can now name.
+std::set<std::string> names_that_allow_more(const Declaration& was, const Declaration& is) {
+  const auto has_only = [](const Declaration& one, const Declaration& other, std::string_view sorts) {
+    return llvm::any_of(llvm::make_first_range(one.facets),
+                        [&](const std::string& facet) { return is_listed(facet, sorts) && !other.has(facet); });
+  };
+  std::set<std::string> names;
+  if (was.exposure != is.exposure || was.signature != is.signature || has_only(was, is, "deleted protected refuses*") ||
+      has_only(is, was, "default-argument*"))
+    names.insert(unqualified(was.name));
+  for (const Field& field : is.fields) {
+    const auto is_it = [&](const Field& old) { return old.name == field.name && !old.is_private; };
+    if (!field.is_private && llvm::none_of(was.fields, is_it)) names.insert(field.name);
+  }
+  return names;
+}
 
 class Comparer {
  public:
@@ -24,8 +42,10 @@ class Comparer {
     }
     for (const Declaration& was : versions_.before) note_growth(was);
     for (const Declaration& was : versions_.before) {
-      if (was.exposure == Exposure::Private || is_in_replaced_type(was)) continue;
+      if (is_in_replaced_type(was)) continue;
       const Declaration* is = versions_.newer.partner_of(was);
+      if (is != nullptr) note_new_uses(was, *is);
+      if (was.exposure == Exposure::Private) continue;
       is != nullptr ? compare(was, *is) : look_for(was);
       if (was.kind == Kind::Function) note_reexport(was);
     }
@@ -148,6 +168,15 @@ class Comparer {
     }
   }
 
+  // To allow more breaks no use, but a template that asks whether such a use compiles takes another branch.
+  void note_new_uses(const Declaration& was, const Declaration& is) {
+    std::set<std::string> names = names_that_allow_more(was, is);
+    if (names.empty() || is.exposure != Exposure::Public) return;
+    add(was, is,
+        {text_of(was), fmt::format("allows more uses of {}, which a template may ask about", fmt::join(names, ", "))});
+    provide(ListingCondition::Kind::IsDetected, std::move(names));
+  }
+
   // Its calls may all be as they were, but a pointer to its old type cannot hold it.
   void note_new_type(const Declaration& was, const Declarations& successors) {
     if (was.type.empty() || llvm::any_of(successors, [&](const Declaration* is) { return is->type == was.type; }))
@@ -236,7 +265,9 @@ class Comparer {
       if (was.may_go || was.has(kDeleted)) return;
       const bool is_listed_anyway = edited_facets(was, successors, versions_.newer).contains(CallerImpact::Unexplained);
       compare_facets(was, successors);
-      if (!is_listed_anyway) note_new_type(was, successors);
+      if (is_listed_anyway) return;
+      note_new_type(was, successors);
+      note_new_uses(was, *successors.front());
     } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
       add(was, first, {text_of(was), "its calls go to another overload, or fail"}, "overload");
       comparison_.differences.back().is_removal = true;

@@ -16,7 +16,7 @@ struct ListingCondition {
     AddressIsTaken,     // of the function
     MemberIsPointedTo,  // the same, for a method
     TraitIsAsked,       // the code has a name that begins with one of the words
-    MemberIsDetected,   // a template may ask whether its argument has a member of that name
+    IsDetected,         // a template may ask whether a member or a function of that name can be used
     IsListInitialised,  // an object of one of the types is given its fields by position
   };
 

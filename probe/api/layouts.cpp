@@ -210,7 +210,7 @@ class LayoutComparer {
 
   void compare_sizes() {
     const Both<Layout> layouts{*records_.before->layout, *records_.after->layout};
-    const bool has_grown = !added_.empty() && layouts.after.size >= layouts.before.size &&
+    const bool has_grown = !added_.empty() && !records_.before->is_union && layouts.after.size >= layouts.before.size &&
                            layouts.after.alignment >= layouts.before.alignment;
     if (layouts.same() || has_grown) return;
     add_for_record(for_both([&](Side side) {

@@ -88,11 +88,13 @@ bool is_named_as_value(const Tree& tree, llvm::StringRef function) {
   });
 }
 
-// As in `decltype(t.size())`, `requires { t.size(); }` or `void_t<typename T::tag>`.
+// As in `decltype(t.size())`, `requires { t.size(); }`, `void_t<typename T::tag>` or `decltype(hash_value(t))`.
 bool is_detected(const Tree& tree, const std::string& member) {
   constexpr std::size_t kMostTokensBack = 40;
   return occurs(tree, member, [&](const Tokens& tokens, std::size_t at) {
-    if (at == 0 || tokens[at].text != member || !is_listed(tokens[at - 1].text, ". > :")) return false;
+    if (at == 0 || at + 1 == tokens.size() || tokens[at].text != member) return false;
+    const bool is_called = is_listed(tokens[at - 1].text, "( { ; ,") && tokens[at + 1].text == "(";
+    if (!is_called && !is_listed(tokens[at - 1].text, ". > :")) return false;
     const auto before = std::span(tokens).first(at).last(std::min(at, kMostTokensBack));
     return llvm::any_of(before, [](const Token& token) {
       return is_listed(token.text, "requires decltype declval void_t enable_if* is_detected*");
@@ -140,7 +142,7 @@ bool holds(const ListingCondition& proviso, const Both<const Tree*>& trees, cons
     case HasNoBody: return llvm::none_of(proviso.words, [&](auto& symbol) { return defines(units, symbol); });
     case AddressIsTaken: return for_any_word(is_named_as_value</*kNeedsScope=*/false>);
     case MemberIsPointedTo: return for_any_word(is_named_as_value</*kNeedsScope=*/true>);
-    case MemberIsDetected: return for_any_word(is_detected);
+    case IsDetected: return for_any_word(is_detected);
     case IsListInitialised: return for_any_word(is_list_initialised);
     case TraitIsAsked: return for_any_word(starts_a_name);
   }

@@ -375,8 +375,8 @@ class Reply {
     const Role role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
     account.products.insert(target.value("nameOnDisk", ""));
     account.links.push_back(link_step_of(target, role));
-    if (!is_auxiliary && workspace_.read(workspace_.root() / "users" / (name + ".unity")))
-      account.steps.insert("compile the sources of " + name + " as one, for UNITY_BUILD");
+    if (workspace_.read(workspace_.root() / "users" / (name + ".unity")))
+      account.links.back().options.emplace_back(kUnityBuild);
     if (target.contains("link") && (is_library || !is_auxiliary))
       account.calls.push_back(call_with(list_in(target.at("link"), "commandFragments")));
     if (is_user && !name.starts_with(kUserOfPrefix)) return;

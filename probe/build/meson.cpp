@@ -235,6 +235,9 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
   account.links = link_steps(workspace, manifest, roles);
   describe_targets(targets, json::parse(text_of("meson-info/intro-tests.json")), account.links);
+  if (!matches_in(files.read(build_file), "(unity) *'? *[=:] *'?(on)").empty()) {
+    for (LinkStep& step : account.links) step.options.emplace_back(kUnityBuild);
+  }
   const json installed = json::parse(text_of("meson-info/intro-installed.json"));
   for (const auto& file : installed.items()) account.installed.insert(resolve(workspace.build(), file.key()));
   account.steps = custom_steps(manifest);

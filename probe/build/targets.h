@@ -8,6 +8,9 @@
 
 namespace equiv::probe {
 
+// Among the options of a target whose sources are compiled as one.
+inline constexpr std::string_view kUnityBuild = "UNITY_BUILD";
+
 // The words that a compiler's driver hands to the linker: {"--wrap", "f"} for -Wl,--wrap,f.
 Flags linker_words_in(const Flags& driver_flags);
 

@@ -203,9 +203,11 @@ BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
   return id;
 }
 
-// It may be a buffer with a zero in it, so what both have put after the terminator must agree as well.
+// It may be a buffer with a zero in it, so what both have put after the terminator must agree as well; and callers may
+// fill the room that it had.
 void OutcomeComparison::compare_strings(const Both<BlockId>& views, std::uint64_t size, unsigned width) {
-  machines_.after.assume("nothing relies on spare room after the terminator of a string that it returns");
+  doubt_if(Side::New, unsigned_less(machines_.after.extent_of(views.after), machines_.before.extent_of(views.before)),
+           "the string that it returns may have less room than it had");
   Both<Term> goes_on{pool_.truth(true), pool_.truth(true)};
   for (std::uint64_t offset = 0; offset < size; offset += width) {
     const Both<Scalar> letters = read({{views.before, offset * 8}, {views.after, offset * 8}}, {width * 8, width * 8});

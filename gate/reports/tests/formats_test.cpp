@@ -111,6 +111,16 @@ TEST_F(Formats, TextShowsFortyCallersAsOneFinding) {
   EXPECT_THAT(answer.output, Not(HasSubstr("\x1b")));
 }
 
+TEST_F(Formats, TextFoldsFilesThatAreUncheckedForOneReason) {
+  json report = sample_report();
+  for (int i = 0; i < 30; ++i)
+    report["unchecked"].push_back({{"file", fmt::format("{}.c", i)}, {"line", 1}, {"reason", "inactive-branch"}});
+  report["unchecked"].push_back({{"file", "start.S"}, {"line", 0}, {"reason", "other-language"}});
+  const std::string text = converted(report, "text").output;
+  EXPECT_EQ(occurrences(text, "an #if branch"), 7);
+  EXPECT_THAT(text, AllOf(HasSubstr("UNCHECKED   23 more files"), HasSubstr("UNCHECKED   start.S")));
+}
+
 TEST_F(Formats, NoCutRemovesTheCallThatDiffers) {
   json report = sample_report();
   std::vector<std::string> steps(39, "a.push(\"" + std::string(300, 'x') + "\");");

@@ -45,7 +45,9 @@ TEST(SeveralHeaders, OneThatMovesOrIsRenamedIsLostToItsIncluders) {
 
 TEST(SeveralHeaders, OneThatNeedsAHeaderOfCxxIsNotReadAsC) {
   const auto with = [](const std::string& body) {
-    return Files{{"a.hpp", "#include <cstddef>\n#if defined(__cplusplus)\nextern \"C\" int g();\n#endif\ninline int f() { " + body + " }\n"}};
+    return Files{
+        {"a.hpp", "#include <cstddef>\n#if defined(__cplusplus)\nextern \"C\" int g();\n#endif\ninline int f() { " +
+                      body + " }\n"}};
   };
   EXPECT_THAT(changes_between(with("return 1;"), with("return +1;")), IsEmpty());
 }
