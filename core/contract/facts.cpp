@@ -7,6 +7,7 @@
 #include "core/contract/call_order.h"
 #include "core/contract/comments.h"
 #include "core/contract/conventions.h"
+#include "core/contract/failures.h"
 #include "core/contract/sizes.h"
 #include "core/contract/status_codes.h"
 #include "core/model/layout.h"
@@ -84,6 +85,7 @@ void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Paramete
   std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));
   std::ranges::move(facts_of_sizes(function, parameters, contract[frame], contract), std::back_inserter(facts));
   std::ranges::move(facts_of_status_codes(subjects, contract[frame]), std::back_inserter(facts));
+  if (std::optional<InputFact> success = fact_of_success(function)) facts.push_back(std::move(*success));
   add_conventions(subjects, frame, contract);
   if (may_abort(subjects.before) || may_abort(subjects.after))
     facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});

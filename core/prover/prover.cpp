@@ -122,7 +122,7 @@ void require_behaviour_in_ir(const Both<Subject>& subjects) {
   }
   if (subjects.before.unnamed_code != subjects.after.unnamed_code &&
       (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
-    give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
+    give_up("the versions may call other code through a pointer or a virtual call, or to initialise their globals");
   }
   if (leads_to_other_numbers(for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); })))
     give_up("the pointer that it returns leads to numbers of another type");

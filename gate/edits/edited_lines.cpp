@@ -13,6 +13,9 @@ namespace {
 
 using probe::Node;
 
+// Of the functions and variables that count as one function's own, as all those outside the selected paths do.
+constexpr std::ptrdiff_t kMostEditedCode = 200;
+
 struct SourceLine {
   std::string_view text;
   std::vector<Token> tokens;  // without comments; none for a directive
@@ -66,6 +69,12 @@ class Finder {
   EditedLines find(std::span<const AnalysedPair> origins, const ChangeGraph& graph) && {
     for (std::size_t id = 0; id < graph.size(); ++id) {
       found_.of_function.emplace_back();
+      const auto is_projects = [](const Node* node) { return node->definition != nullptr; };
+      if (std::ranges::count_if(graph[id].edited_code.after, is_projects) > kMostEditedCode) {
+        found_.barrier_of_function.emplace(id, "it reaches too much edited code for a search to run");
+        add_function(origins[id], {.edited_code = {{origins[id].nodes.before}, {origins[id].nodes.after}}});
+        continue;
+      }
       if (graph[id].is_edited) add_function(origins[id], graph[id]);
       add_tables(id, graph[id]);
     }
@@ -118,7 +127,8 @@ class Finder {
       if (is_new)
         entry->second = ir::differing_entries({(*was)->index->unit.bitcode, is->index->unit.bitcode}, is->symbol->name);
       if (!entry->second) continue;
-      found_.table_of_function.emplace(id, is->readable_name());
+      found_.barrier_of_function.emplace(
+          id, "no search can show that it read the edited entries of " + is->readable_name());
       found_.table_positions.insert(entry->second->begin(), entry->second->end());
     }
   }

@@ -27,11 +27,10 @@ struct EditedLine {
 };
 
 struct EditedLines {
-  std::vector<std::set<EditedLine>> of_function;         // by position in the graph
-  std::map<std::string, std::set<std::string>> symbols;  // of the code that holds them, by file
-  // That a line which uses a table has run does not show that it read an edited entry.
-  std::map<std::size_t, std::string> table_of_function;  // the name of one such table
-  std::set<std::uint64_t> table_positions;               // of the edited entries of all
+  std::vector<std::set<EditedLine>> of_function;           // by position in the graph
+  std::map<std::string, std::set<std::string>> symbols;    // of the code that holds them, by file
+  std::map<std::size_t, std::string> barrier_of_function;  // why it would not be enough that all its lines ran
+  std::set<std::uint64_t> table_positions;                 // of the edited entries of all tables
 };
 
 EditedLines find_edited_lines(std::span<const AnalysedPair> origins, const ChangeGraph& graph);

@@ -151,9 +151,8 @@ void find_exercised(std::span<const AnalysedPair> origins, const ChangeGraph& gr
     }
     measure(lines, coverage, origins[functions.front()].analysis->codebase().both(), exercise);
     for (const std::size_t id : functions) {
-      if (const auto table = edited.table_of_function.find(id);
-          table != edited.table_of_function.end() && exercise.barrier.empty())
-        exercise.barrier = "no search can show that it read the edited entries of " + table->second;
+      if (exercise.barrier.empty() && edited.barrier_of_function.contains(id))
+        exercise.barrier = edited.barrier_of_function.at(id);
     }
     const auto has_lines = [&](std::size_t id) { return !edited.of_function[id].empty(); };
     if (!is_clean || !exercise.barrier.empty() || !std::ranges::all_of(functions, has_lines))

@@ -92,10 +92,10 @@ std::string VerdictCache::conditions_for(const Verdict& verdict, const Question&
   Digest digest;
   if (!is_settled(verdict)) digest.add({tests_, question.edited_text, std::to_string(options_.seed)});
   if (verdict.obstacle() != nullptr) {
+    if (verdict.obstacle()->reason == Reason::NoProof) return digest.hex();
     // A comment may state a precondition, and so decide whether an input is in doubt.
     const Both<intent::AcceptanceDigest> stamps = intent::AcceptanceDigester().stamps_of(question.origin.nodes);
-    if (verdict.obstacle()->reason != Reason::NoProof) digest.add({stamps.before.sources, stamps.after.sources});
-    return digest.hex();
+    return digest.add({stamps.before.sources, stamps.after.sources}).hex();
   }
   const FunctionPair& opened = question.opened();
   digest.add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");

@@ -42,6 +42,7 @@ const std::string kPort = "class Port { int n_ = 1; public: void close() { n_ = 
     "// Must not be called after close().\nint f() const { return ";
 const std::string kDay = "struct day {\n  int month; /* 1..12 */\n};\nint f(struct day d) { ";
 
+const std::string kUndefinedOnFailure = "/* Returns 1, or 0 if it fails. The content of out is then undefined. */ ";
 const std::string kStatuses = "enum codes { ERR_NONE, ERR_SIZE, {+ERR_IO, +}ERR_COUNT };\n";
 
 const std::vector<InputCase> kComments{
@@ -53,6 +54,15 @@ const std::vector<InputCase> kComments{
     {"AddedStatusCode", kDoubtful, kStatuses + "int f(unsigned long error) { return error > -(unsigned long)ERR_COUNT; }",
      "-ERR_IO, which the old version lacks"},
     {"OldStatusCode", kDiverges, kStatuses + "int f(int error) { return error > [-0-]{+1+} && error < ERR_COUNT; }", "error = 1"},
+    {"OutputOfAFailure", kDoubtful, kUndefinedOnFailure + "int f(int *out, int n) { *out = n > 0 ? n : [-1-]{+2+}; return n > 0; }",
+     "0 != the result of f"},
+    {"OutputOfASuccess", kDiverges, kUndefinedOnFailure + "int f(int *out, int n) { *out = n > 0 ? [-1-]{+2+} : 0; return n > 0; }"},
+    {"FailureBecomesSuccess", kDiverges, kUndefinedOnFailure + "int f(int *out, int n) { *out = 1; return n [->-]{+>=+} 0; }", "n = 0"},
+    {"OutputOfAFailureThatIsDefined", kDiverges,
+     "/* Returns 1, or 0 if it fails. */ int f(int *out, int n) { *out = n > 0 ? n : [-1-]{+2+}; return n > 0; }"},
+    {"StateAfterAFailure", kDoubtful, "/* Returns 1, or 0 if it fails. */\nint put(int n, int *old);\n\n"
+     "/* After an error, the library is in an undefined state. */\n\nint f(void);\nstatic int last;\n"
+     "int put(int n, int *old) { *old = last; last = n; return n >= 0; }\nint f(void) { return last < 0 ? [-1-]{+2+} : last; }", "the result of put"},
     {"Confirmed", kUnproved, "/* n must be > 0. */ " + kSign, "", "preconditions = true"},
     {"Denied", kDiverges, "/* n must be > 0. */ " + kSign, "n = 0", "preconditions = false"},
     {"Sorted", kDoubtful, kLeast + "return m; }", "v is sorted"},

@@ -84,7 +84,7 @@ const Change kProofs[] = {
      kProved},
     {"field_widened", "struct s { short a; char b; }; void f(struct s *p) { p->b = p->a < 0; }",
      "struct s { long a; char b; }; void f(struct s *p) { p->b = p->a < 0; }", kProved},
-    {"global_widened", "short g; int f(void) { return g; }", "long g; int f(void) { return g; }", "initialises its globals"},
+    {"global_widened", "short g; int f(void) { return g; }", "long g; int f(void) { return g; }", "initialise their globals"},
     {"const_added", "int f(int *p) { return *p | 1; }", "int f(const int *p) { return *p % 2 ? *p : *p + 1; }", kProved},
     {"default_added", "int f(int x) { return x / 2; }",
      "enum e { A, B }; int f(int x, int k = 2, bool b = true, e m = B, int* p = nullptr) { return b && m == B && !p ? x / k : 0; }",

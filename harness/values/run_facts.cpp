@@ -97,12 +97,25 @@ class RunCheck {
       });
     }
     if (!is_about_numbers(fact.claim)) return false;
+    if (fact.operands.back().kind == Operand::Kind::Result) return has_failed(fact, step);
     if (std::ranges::count(fact.operands, Operand::Kind::Call, &Operand::kind) == 0) return false;
     const Value& arguments = arguments_at(input_, step);
     return !numbers_meet(fact, [&](const Operand& operand) {
       return operand.kind == Operand::Kind::Call ? observed_before(step, operand.name)
                                                  : evaluate_in(arguments, operand, frame, inputs_.parts());
     });
+  }
+
+  // In both versions alike, by a fact about what the call returns if it succeeds. Another result is a witness.
+  bool has_failed(const InputFact& fact, std::size_t step) const {
+    const Form& form = contract_[contract_.is_sequence() ? operation_at(step).result : contract_.result];
+    const auto results = for_both([&](Side side) {
+      const Outcome& outcome = traces_[side][step];
+      return outcome.ending == Ending::Returned ? number_of(form, outcome.result, contract_) : std::nullopt;
+    });
+    return results.same() && !numbers_meet(fact, [&](const Operand& operand) {
+             return operand.kind == Operand::Kind::Result ? results.before : operand.number;
+           });
   }
 
   // What the old version's observer says of the step's first argument.

@@ -1,7 +1,5 @@
 #include "probe/ast/comments.h"
 
-#include <fnmatch.h>
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Lex/Lexer.h>
@@ -10,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
+#include "probe/ast/header_comments.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe {
@@ -82,42 +81,6 @@ std::string text_beside(const clang::ParmVarDecl& parameter) {
   const llvm::StringRef gap = next.gap.trim(" \t");
   return text_of(gap.empty() || (gap == "," && next.rest.starts_with("\n")) ? next.comment : nullptr,
                  parameter.getASTContext());
-}
-
-// Whether all the functions that the text calls by name, as in "hash_update()" or "hash*_update()", are that one.
-bool is_only_about(llvm::StringRef paragraph, llvm::StringRef name) {
-  bool names_it = false;
-  for (; paragraph.contains("()"); paragraph = paragraph.split("()").second) {
-    const llvm::StringRef before = paragraph.split("()").first;
-    const auto is_outside = [](char c) { return !llvm::isAlnum(c) && c != '_' && c != '*'; };
-    const std::string pattern(llvm::find_if(llvm::reverse(before), is_outside).base(), before.end());
-    names_it = fnmatch(pattern.c_str(), name.str().c_str(), 0) == 0;
-    if (!names_it) break;
-  }
-  return names_it;
-}
-
-// A C header may explain a group of functions in a comment that stands by itself.
-std::string paragraphs_about(const clang::FunctionDecl& function) {
-  const clang::ASTContext& ast = function.getASTContext();
-  const clang::SourceManager& sources = ast.getSourceManager();
-  const auto [file, offset] = sources.getDecomposedExpansionLoc(function.getLocation());
-  const auto* all = ast.Comments.getCommentsInFile(file);
-  if (all == nullptr || !function.isExternC() || function.doesThisDeclarationHaveABody()) return "";
-  // A macro may have given it another name than the one that is written.
-  const llvm::StringRef text = sources.getBufferData(file);
-  const llvm::StringRef name = text.drop_front(offset).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
-  const llvm::StringRef ending = name.substr(name.rfind('_') + 1);
-  std::string found;
-  for (const clang::RawComment* comment : llvm::make_second_range(*all)) {
-    const llvm::StringRef below = text.drop_front(sources.getFileOffset(comment->getEndLoc()));
-    if (below.take_while(llvm::isSpace).count('\n') < 2 || !comment->getRawText(sources).contains(ending)) continue;
-    const std::string whole = text_of(comment, ast);
-    for (const llvm::StringRef paragraph : llvm::split(whole, "\n\n")) {
-      if (is_only_about(paragraph, name)) found += paragraph.str() + "\n\n";
-    }
-  }
-  return found;
 }
 
 // It is taken from the text, since a library's own files often define the macro as nothing.
@@ -255,6 +218,7 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
     add(std::move(comment), context, function, comments);
     add({.text = trust_inherited_by(*declaration)}, context, function, comments);
   }
+  add({.text = sentences_on_failure(*function.getFirstDecl())}, context, function, comments);
   for (Comment& assertion : dormant_assertions_in(context, function))
     add(std::move(assertion), context, function, comments);
   if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function)) {

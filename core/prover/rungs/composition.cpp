@@ -207,7 +207,7 @@ class Composition {
 
 ProofAttempt prove_in_step(const ProofProblem& problem, ProofEffort effort) {
   const Both<LinkedModule>& programs = problem.programs;
-  if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
+  if (!layouts_agree(problem.subjects)) give_up("its signature, or the layout of its data, has changed");
   require_traceable(programs);
   for (const Side side : kSides) {
     for (llvm::Function& function : *programs[side].module) passes::drop_assert_text(function);

@@ -60,7 +60,7 @@ std::string listing_of(const GlobalValue& root, ProofLedger& ledger) {
 }  // namespace
 
 ProofAttempt prove_same_code(const ProofProblem& problem) {
-  if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
+  if (!layouts_agree(problem.subjects)) give_up("its signature, or the layout of its data, has changed");
   ProofLedger ledger("both versions are the same code once normalised");
   bool takes_memory_for_set = false;
   const auto normal_forms = [&](bool is_given_set_memory) {
