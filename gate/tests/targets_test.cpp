@@ -38,6 +38,14 @@ Files library_with_a_copy(const std::string& user) {
                      user + " run.c)\ntarget_link_libraries(" + user + " q)")}};
 }
 
+Files program_with_a_self_test() {
+  return {{"a.c",
+           "#include \"a.h\"\nint run_tests(void);\nint f(void) { return 0; }\nint main(void) { return run_tests(); }"},
+          {"a.h", "int f(void);"},
+          {"app_test.c", "int f(void);\nint run_tests(void) { return f(); }"},
+          {kLists, cmake("add_executable(app a.c app_test.c)")}};
+}
+
 Files program_with_a_library(const std::string& installed) {
   return {{"a.c", kMain},
           {"b.c", "#include \"include/b.h\"\n" + kOne},
@@ -137,6 +145,13 @@ INSTANTIATE_TEST_SUITE_P(Owners, WhatShips, ::testing::ValuesIn(kOwners), kByNam
 INSTANTIATE_TEST_SUITE_P(Symbols, WhatShips, ::testing::ValuesIn(kSymbols), kByName);
 INSTANTIATE_TEST_SUITE_P(Fallbacks, WhatShips, ::testing::ValuesIn(kFallbacks), kByName);
 INSTANTIATE_TEST_SUITE_P(Machines, WhatShips, ::testing::ValuesIn(kMachines), kByName);
+
+using SelfTest = History;
+
+TEST_F(SelfTest, IsNotListed) {
+  const Answer answer = between(program_with_a_self_test(), {{"app_test.c", "int run_tests(void) { return 1; }"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("main DIVERGES"));
+}
 
 }  // namespace
 }  // namespace equiv::testing

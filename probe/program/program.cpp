@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/rules.h"
+#include "core/model/text.h"
 #include "probe/ast/naming.h"
 #include "probe/compile/cross.h"
 #include "probe/compile/loader.h"
@@ -69,6 +70,25 @@ UnitIndexes with_internals_demoted(UnitIndexes units, const IsInternal& is_inter
   return units;
 }
 
+// A project may ship its self-test, for `app --run-tests` to call. Its code then counts as that caller's own.
+void drop_self_tests(std::vector<const Node*>& entries) {
+  std::set<std::string_view> files;
+  for (const Node* entry : entries) {
+    const Function& function = entry->definition->function;
+    if (has_word(function.name, "tests testsuite selftest") && is_named_as_test(function.file))
+      files.insert(function.file);
+  }
+  const auto is_ordinary = [](const Node* entry) {
+    return entry->definition->function.kind != Function::Kind::Initialiser;
+  };
+  for (const Node* entry : entries) {
+    if (entry->definition->function.is_public && is_ordinary(entry)) files.erase(entry->definition->function.file);
+  }
+  std::erase_if(entries, [&](const Node* entry) {
+    return is_ordinary(entry) && files.contains(entry->definition->function.file);
+  });
+}
+
 UnitIndexes load_whole(const CompileCommands& commands, Indexer& indexer) {
   const IdentifierIndex identifiers({&commands.tree()}, indexer.jobs());
   Loader loader({&commands}, identifiers, indexer);
@@ -95,6 +115,7 @@ Program::Program(const Tree& tree, const UnitIndexes& units, const IsInternal& i
     if ((has_no_code && !function.is_public) || is_stated(function)) continue;
     if (tree.owner_of(function.file) == Owner::Library) entries_.push_back(&node);
   }
+  drop_self_tests(entries_);
   library_built_ = find_library_built(entries_);
   for (const auto& index : units_) {
     if (!index->error.empty()) continue;
