@@ -68,6 +68,26 @@ bool find_calls(InputFact& fact, const Form& frame, const Contract& contract) {
   return true;
 }
 
+// A function that takes a signed number may shorten its object by more than it holds, and never notice.
+void add_lengths(Contract& contract) {
+  Form& frame = contract.forms[contract.arguments];
+  const auto is_signed = [&](const domain::Member& member) {
+    return contract[member.form].is<domain::Integer>() && contract[member.form].is_signed();
+  };
+  if (std::ranges::none_of(frame.members(), is_signed) || !contract[frame.members().front().form].is<domain::Object>())
+    return;
+  for (const Operation& observer : contract.operations) {
+    const std::vector<std::string> words = words_of(observer.name);
+    const bool tells_length =
+        !words.empty() && (words.back().ends_with("len") || is_listed(words.back(), "length size"));
+    if (observer.is_observer && tells_length && contract[observer.result].is<domain::Integer>())
+      frame.facts.push_back({Claim::AtMost,
+                             {Operand(), {.kind = Operand::Kind::Call, .name = observer.name}},
+                             Source::Name,
+                             observer.name});
+  }
+}
+
 }  // namespace
 
 std::optional<bool> keeps_preconditions(const Function& function, const Rules& rules) {
@@ -149,6 +169,7 @@ void settle_facts(const Function& judged, const Rules& rules, Contract& contract
     }
     form.facts = std::move(kept);
   }
+  if (!are_kept) add_lengths(contract);
   if (are_kept) {
     contract.forms[contract.arguments].rules.citations.push_back(
         {fmt::format("{}: preconditions = {}", judged.name, *are_kept)});

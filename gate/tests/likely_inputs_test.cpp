@@ -183,6 +183,7 @@ const std::string kZip = "struct zip { int n; };\nstruct fast { int n; };\n"
     "void *zip_create(void) { return calloc(1, sizeof(struct zip)); }\n"
     "void *zip_create_fast(void) { struct fast *z = malloc(sizeof *z); z->n = 7; return z; }\n"
     "void zip_free_fast(void *z) { free(z); }\nint zip_level_fast(void *z) { return ((struct fast *)z)->n; }\n";
+const std::string kGrows = "class Text { long n_ = 2; public: unsigned long length() const { return n_; } void grow(signed char by) { ";
 const std::string kFrame = "struct frame { int stage; char *p; };\n"
     "struct frame *frame_new(void) { return calloc(1, sizeof(struct frame)); }\n"
     "void frame_begin(struct frame *s) { s->stage = 1; }\nvoid frame_end(struct frame *s) { s->stage = 0; }\n"
@@ -217,6 +218,8 @@ const std::vector<InputCase> kSizes{
     {"PlacedObjectButWrong", kDiverges, kPlaced + "[-1-]{+2+}; return s; }", "st_next(", "", "lib.c", "init"},
     {"BufferIsNoHandle", kDiverges, kZip + "int zip_sum(const void *p, size_t n) { "
      "return n ? ((const char *)p)[n - 1] {++ 1+} : 0; }", "p = {0}, n = 1", "", "lib.c", "zip_sum"},
+    {"ShortenedBelowNothing", kDoubtful, kGrows + "{+assert(n_ + by >= 0);+} n_ += by; } };", "0 <= length", "", "lib.cpp", "Text::grow"},
+    {"ShortenedToNothing", kDiverges, kGrows + "{+assert(n_ + by > 0);+} n_ += by; } };", "", "", "lib.cpp", "Text::grow"},
     {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "been called", "", "lib.c", "frame_update"},
     {"UpdateAfterBegin", kDiverges, kFrame + "[-0-]{+1+} : -1; }", "frame_begin(", "", "lib.c", "frame_update"},
     {"FreedByHook", "needs-object", "void (*lib_free)(void *) = free;\nint f(char *s) { [-lib_free(s);-] return 0; }"},

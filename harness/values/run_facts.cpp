@@ -99,9 +99,12 @@ class RunCheck {
     if (!is_about_numbers(fact.claim)) return false;
     if (fact.operands.back().kind == Operand::Kind::Result) return has_failed(fact, step);
     if (std::ranges::count(fact.operands, Operand::Kind::Call, &Operand::kind) == 0) return false;
+    // The old version goes on with a negative length where the new one refuses.
+    if (fact.source == InputFact::Source::Name)
+      return step == difference.step && after.rejects_input() && leaves_negative(step, fact.operands.back().name);
     const Value& arguments = arguments_at(input_, step);
     return !numbers_meet(fact, [&](const Operand& operand) {
-      return operand.kind == Operand::Kind::Call ? observed_before(step, operand.name)
+      return operand.kind == Operand::Kind::Call ? observed_at(input_, step, operand.name)
                                                  : evaluate_in(arguments, operand, frame, inputs_.parts());
     });
   }
@@ -118,11 +121,23 @@ class RunCheck {
            });
   }
 
-  // What the old version's observer says of the step's first argument.
-  std::optional<Number> observed_before(std::size_t step, const std::string& name) const {
+  // As a size_t, a negative length is 2^63 or more.
+  bool leaves_negative(std::size_t step, const std::string& observer) const {
+    Value repeated = input_;
+    std::vector<Value>& steps = repeated.items[kArguments].items;
+    steps.resize(step + 1);
+    std::uint8_t label = 1;
+    while (std::ranges::count(steps, label, label_of) > 0) ++label;
+    steps.emplace_back(steps.back()).bytes.front() = static_cast<char>(label);
+    const Number length = observed_at(repeated, step + 1, observer).value_or(0);
+    return length < 0 || length >= 0x1p63L;
+  }
+
+  // What the old version's observer says of the step's first argument, when it is called in that step's place.
+  std::optional<Number> observed_at(const Value& input, std::size_t step, const std::string& name) const {
     for (const Operation& observer : contract_.operations) {
-      if (observer.name != name || !observer.is_observer || arguments_at(input_, step).items.empty()) continue;
-      Value asked = input_;
+      if (observer.name != name || !observer.is_observer || arguments_at(input, step).items.empty()) continue;
+      Value asked = input;
       std::vector<Value>& steps = asked.items[kArguments].items;
       steps.resize(step + 1);
       steps.back().bits = &observer - contract_.operations.data();
