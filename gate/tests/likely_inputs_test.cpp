@@ -220,6 +220,8 @@ const std::vector<InputCase> kSizes{
      "return n ? ((const char *)p)[n - 1] {++ 1+} : 0; }", "p = {0}, n = 1", "", "lib.c", "zip_sum"},
     {"ShortenedBelowNothing", kDoubtful, kGrows + "{+assert(n_ + by >= 0);+} n_ += by; } };", "0 <= length", "", "lib.cpp", "Text::grow"},
     {"ShortenedToNothing", kDiverges, kGrows + "{+assert(n_ + by > 0);+} n_ += by; } };", "", "", "lib.cpp", "Text::grow"},
+    {"NullWithASizeByAddress", kDoubtful, "int f(const void *src, size_t *src_size) { if (*src_size < 4) return 0; "
+     "{+if (!src) return -1;+} int word; memcpy(&word, (const char *)src + *src_size - 4, 4); return word; }", "src = NULL"},
     {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "been called", "", "lib.c", "frame_update"},
     {"UpdateAfterBegin", kDiverges, kFrame + "[-0-]{+1+} : -1; }", "frame_begin(", "", "lib.c", "frame_update"},
     {"FreedByHook", "needs-object", "void (*lib_free)(void *) = free;\nint f(char *s) { [-lib_free(s);-] return 0; }"},

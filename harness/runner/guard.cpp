@@ -1,6 +1,7 @@
 #include "harness/runner/guard.h"
 
 #include <cxxabi.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -68,11 +69,27 @@ End blame_access(const void* address, bool is_write, bool is_unmapped) {
   escape(blame_access(info.si_addr, false, true));
 }
 
+// A process that only waited for a processor has done neither.
+bool has_blocked_or_spun(const rusage& then, const rusage& now) {
+  constexpr std::int64_t kMicrosecondsOfSpinning = 100'000;
+  const auto time_of = [](const rusage& usage) {
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1'000'000 + usage.ru_utime.tv_usec +
+           usage.ru_stime.tv_usec;
+  };
+  return now.ru_nvcsw > then.ru_nvcsw || time_of(now) - time_of(then) > kMicrosecondsOfSpinning;
+}
+
+// Ends a call that burns no fuel.
 void on_tick() {
-  static std::pair<std::uint64_t, std::int64_t> last;
-  const std::pair<std::uint64_t, std::int64_t> now(state.calls, fuel);
-  if (state.is_in_call && now == last) escape({Ending::Exhausted, "does not end"});
-  last = now;
+  static std::pair<std::uint64_t, std::int64_t> progress;
+  static rusage at_progress;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  if (const std::pair<std::uint64_t, std::int64_t> now(state.calls, fuel); std::exchange(progress, now) != now) {
+    at_progress = usage;
+  } else if (state.is_in_call && has_blocked_or_spun(at_progress, usage)) {
+    escape({Ending::Exhausted, "does not end"});
+  }
 }
 
 void on_signal(int signal, siginfo_t* info, void*) {

@@ -54,7 +54,7 @@ class Members {
       return number_of(domains_.contract()[form->element()], Elements(*form, domains_).at(*value, 0),
                        domains_.contract());
     if (!is_run(*form)) return number_of(*form, *value, domains_.contract());
-    if (value->state == State::Absent && member.role == Role::Length) return 0;
+    if (value->state == State::Absent) return 0;
     return has_own_length(*form, *value) ? std::optional<Number>(Elements(*form, domains_).count(*value))
                                          : std::nullopt;
   }
