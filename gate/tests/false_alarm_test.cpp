@@ -28,6 +28,20 @@ TEST_P(FalseAlarms, AreNotRaised) {
   if (GetParam().reason == kUnproved) expect_full_search(result, GetParam().calls);
 }
 
+// Near the end of a page, glibc's memcmp may give only the sign. Whether the fuzzer sees that depends on the processor.
+TEST(FalseAlarm, IsNotRaisedByWhereMemcmpReads) {
+  const auto reading_at = [](const std::string& offset) {
+    return "#include <string.h>\nstatic _Alignas(4096) char pages[8192];\n"
+           "int f(unsigned char n) { char *p = pages + " +
+           offset +
+           "; memset(p, 'z', 12); memset(pages, 'a', 12); "
+           "return memcmp(p, pages, n % 12 + 1); }";
+  };
+  const Answer answer = Workspace().check({.before = reading_at("4084"), .after = reading_at("64")},
+                                          with_fixed_search({"--no-prove", "--function", "f"}, 2000));
+  EXPECT_EQ(answer.of("f")["verdict"], "UNKNOWN") << answer.output;
+}
+
 // `shared` goes before both versions.
 Sources c(const std::string& shared, const std::string& before, const std::string& after) {
   const std::string prelude =

@@ -7,6 +7,7 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <cmath>
@@ -146,7 +147,13 @@ int __wrap_memcmp(const void* a, const void* b, std::size_t size) {
   guard::require_access(a, size, false);
   guard::require_access(b, size, false);
   // The fuzzer tells one comparison from another by its caller's address.
-  [[clang::musttail]] return memcmp(a, b, size);
+  if (guard::is_fuzzing) [[clang::musttail]]
+    return memcmp(a, b, size);
+  if (memcmp(a, b, size) == 0) return 0;
+  // How far from zero the C library's result lies depends on the addresses, which are no behaviour.
+  const auto* left = static_cast<const unsigned char*>(a);
+  const auto [one, other] = std::mismatch(left, left + size, static_cast<const unsigned char*>(b));
+  return *one - *other;
 }
 
 char* __wrap_strcpy(char* to, const char* from) {
