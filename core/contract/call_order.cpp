@@ -49,6 +49,19 @@ std::vector<InputFact> ban_in(const Sentence& sentence, std::string_view functio
            .quote = sentence.text}};
 }
 
+// "This is used after the caller calls x_reserve()" describes an order, although it demands none.
+std::vector<InputFact> usage_in(const Sentence& sentence, std::string_view function) {
+  const std::vector<std::string>& words = sentence.words;
+  const auto after = std::ranges::find(words, "after");
+  const auto is_verb = [](const std::string& word) { return is_listed(word, "use used called intended meant"); };
+  if (std::none_of(words.begin(), after, is_verb) || sentence.has("can may even also if or") ||
+      !calls_among({words.begin(), after}, function).empty())
+    return {};
+  const Operands earlier = calls_among({after, words.end()}, function);
+  if (earlier.empty()) return {};
+  return {{.claim = Claim::Follows, .operands = {earlier.front()}, .quote = sentence.text}};
+}
+
 // The operations that a Leads or an Ends is about: those that it names, or else the others on its object.
 void tell_others(const Operation& teller, const InputFact& fact, Contract& contract) {
   const Objects own = objects_of(contract, teller);
@@ -173,7 +186,7 @@ std::vector<InputFact> call_order_in(const Sentence& sentence, std::string_view 
                                                                          : std::vector<InputFact>();
   const auto verb = words.front() == "call" ? words.begin() : std::ranges::find(words, "called");
   if (verb == words.end() || sentence.has("if or") || (verb != words.begin() && !sentence.has("must requires only")))
-    return {};
+    return usage_in(sentence, function);
   const auto order = std::find_if(
       verb, words.end(), [](const std::string& word) { return is_listed(word, "first before prior after last"); });
   if (order == words.end() && !sentence.has("been")) return {};

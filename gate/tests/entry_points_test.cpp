@@ -57,7 +57,7 @@ const Shipped kEntryPoints[] = {
     {"exported_by_an_attribute", 1, "helper DIVERGES",
      sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.c", "__attribute__((visibility(\"default\"))) " + kHelper}}),
      {{"b.c", "__attribute__((visibility(\"default\"))) " + kNewHelper.at("b.c")}}},
-    {"called_by_nothing", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "int f(unsigned n) { return n; }"}}), kNewHelper},
+    {"called_by_nothing", 3, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "int f(unsigned n) { return n; }"}}), kNewHelper},
     {"inline_and_called_by_nothing", 3, "idle DIVERGES",
      sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.h", "int helper(unsigned);\nstatic inline int idle(void) { return 1; }\n"}}),
      {{"b.h", "int helper(unsigned);\nstatic inline int idle(void) { return 2; }\n"}}},

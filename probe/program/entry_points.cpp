@@ -70,9 +70,9 @@ bool EntryPoints::is_internal(const UnitIndex& index, const Definition& definiti
   if (function.kind == Function::Kind::Method || function.kind == Function::Kind::Template ||
       kind_of(function.file) == FileKind::Header)
     return true;
-  // What nothing in the project calls is there for a loader, an interrupt table or a caller with its own prototype.
   const bool has_label = index.unit.language == Language::C && function.symbol != function.name;
-  return !has_label && is_used_inside(words.front());
+  // In a program, what nothing calls is there for an interrupt table or a plug-in.
+  return !has_label && (is_used_inside(words.front()) || !headers_.is_in_program(function.file));
 }
 
 bool EntryPoints::is_known_outside(const std::string& word) const {

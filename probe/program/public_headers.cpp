@@ -166,4 +166,10 @@ bool PublicHeaders::speak_for(const std::string& file) const {
   });
 }
 
+bool PublicHeaders::is_in_program(const std::string& file) const {
+  const std::vector<const Product*> products = products_with(file);
+  return !products.empty() &&
+         llvm::none_of(products, [](const Product* product) { return product->target->kind == Target::Kind::Library; });
+}
+
 }  // namespace equiv::probe

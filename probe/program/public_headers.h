@@ -28,6 +28,9 @@ class PublicHeaders {
   // Whether headers tell what is for callers in that file. They do not in a library that has none.
   bool speak_for(const std::string& file) const;
 
+  // Whether the file is compiled into programs, and into no library.
+  bool is_in_program(const std::string& file) const;
+
  private:
   struct Product {
     const Target* target = nullptr;
