@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   autoconf automake clang-19 cmake cvc5 g++ git libboost-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
-  libcpp-httplib-dev libfmt-dev libgit2-dev libseccomp-dev libtomlplusplus-dev libz3-dev lld-19 llvm-19-dev make meson
-  ninja-build nlohmann-json3-dev pkgconf z3 zlib1g-dev
+  libcpp-httplib-dev libfmt-dev libgit2-dev libseccomp-dev libssl-dev libtomlplusplus-dev libz3-dev lld-19 llvm-19-dev
+  make meson ninja-build nlohmann-json3-dev pkgconf z3 zlib1g-dev
 )
 development_packages=(ccache libgmock-dev libgtest-dev librapidcheck-dev)
 

@@ -1,12 +1,20 @@
 #include "core/system/digest.h"
 
+#include <array>
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/SHA256.h>
+#include <openssl/sha.h>
 
 namespace equiv {
 
+// OpenSSL uses the processor's SHA instructions. Its newer interface would first load its configuration and providers.
 std::string digest_of(std::string_view bytes) {
-  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+  SHA256_CTX state;
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256_Init(&state);
+  SHA256_Update(&state, bytes.data(), bytes.size());
+  SHA256_Final(digest.data(), &state);
+  return llvm::toHex(digest, /*LowerCase=*/true);
 }
 
 Digest& Digest::add(std::string_view part) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/system/timing.h"
 #include "gate/edits/edits.h"
 #include "gate/judging/test_files.h"
 #include "gate/pipeline/callers.h"
@@ -75,7 +76,10 @@ class Scheduler {
 
   void run() && {
     const auto take = [&](const EngineTurn& turn, std::stop_token stop) {
-      progress_.show(fmt::format("{} {}", activity_of(turn), report_.results[turn.function].function.name));
+      const std::string activity =
+          fmt::format("{} {}", activity_of(turn), report_.results[turn.function].function.name);
+      const TimedStep step(activity);
+      progress_.show(activity);
       tasks_[turn.function].take(turn, std::move(stop));
     };
     work_through(planner_, {take, std::bind_front(&Scheduler::status_of, this)},
@@ -174,6 +178,7 @@ class Scheduler {
   void state_judged(const std::vector<bool>& is_open) {
     const std::set<std::size_t> explored = to_be_explored();
     std::vector<std::vector<std::string>> notes(tasks_.size());
+    const TimedStep step("write the evidence");
     progress_.show("writing the evidence");
     parallel_for(tasks_.size(), settings_.jobs, [&](std::size_t id) {
       tasks_[id].finish(explored.contains(id) && is_open[id]);

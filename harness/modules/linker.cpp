@@ -9,6 +9,7 @@
 
 #include "core/model/text.h"
 #include "core/system/process.h"
+#include "core/system/timing.h"
 #include "core/system/toolchain.h"
 #include "harness/modules/elf.h"
 #include "harness/protocol/hooks.h"
@@ -159,6 +160,7 @@ class Linker {
   // Returns the symbols that the module wants, and that nothing the function reaches has named. Reserved names are
   // the compiler's.
   std::vector<std::string> link(const Flags& objects) const {
+    const TimedStep step("link " + subject_.function.name);
     Flags arguments = flags_;
     append(arguments, objects);
     const Command command{.arguments = link_command(arguments, libraries_, deadline_),

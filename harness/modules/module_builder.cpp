@@ -8,6 +8,7 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "core/system/timing.h"
 #include "core/system/toolchain.h"
 #include "harness/modules/linker.h"
 
@@ -157,6 +158,7 @@ std::timed_mutex& ModuleBuilder::turn_for(const std::string& key) {
 
 std::string ModuleBuilder::compile(const Unit& unit, const Flags& flags, const std::string& counted,
                                    Fragments fragments, std::string& failures, const Deadline& deadline) const {
+  const TimedStep step("compile " + unit.path);
   const ScratchFolder scratch(objects_.path());
   Flags arguments = flags;
   if (!counted.empty()) {
