@@ -1,9 +1,10 @@
 #include "core/system/digest.h"
 
+#include <openssl/sha.h>
+
 #include <array>
 
 #include <llvm/ADT/StringExtras.h>
-#include <openssl/sha.h>
 
 namespace equiv {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <llvm/ADT/DenseMap.h>
 
 #include "core/model/text.h"
 
@@ -40,37 +41,50 @@ std::optional<Cause> changed_flags(const Both<const Node*>& nodes) {
   return Cause{"flags", {fmt::format("{}", fmt::join(differing, " "))}};
 }
 
+// The names on the way down to the node, after the one that has no caller.
+std::vector<std::string> chain_to(const Node* node, const llvm::DenseMap<const Node*, const Node*>& callers) {
+  std::vector<std::string> chain;
+  for (; const Node* caller = callers.at(node); node = caller) {
+    // The compiler makes two functions of a constructor, one of which calls the other.
+    if (caller->definition == nullptr || caller->definition->base_variant != node->symbol->name)
+      chain.push_back(node->readable_name());
+  }
+  std::ranges::reverse(chain);
+  return chain;
+}
+
 }  // namespace
 
 CauseFinder::CauseFinder(const Both<const probe::Program*>& programs) : programs_(programs) {
+  std::unordered_set<std::string_view> old_fingerprints;
   for (const Node& node : programs.before->graph().nodes()) {
-    old_fingerprints_.insert(node.fingerprint);
+    old_fingerprints.insert(node.fingerprint);
     old_nodes_.emplace(node.identity(), &node);
+  }
+  for (const Node& node : programs.after->graph().nodes()) {
+    if (!old_fingerprints.contains(node.fingerprint)) changed_.insert(&node);
   }
 }
 
 Cause CauseFinder::cause_of(const Both<const Node*>& nodes) {
   // The code is all the same, so some field or enumerator has moved.
   const bool is_about_layout = nodes.before->fingerprint == nodes.after->fingerprint;
-  std::vector<std::pair<const Node*, std::vector<std::string>>> queue{{nodes.after, {}}};
-  std::set<const Node*> seen{nodes.after};
+  std::vector<const Node*> queue{nodes.after};
+  llvm::DenseMap<const Node*, const Node*> callers{{nodes.after, nullptr}};
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    const auto [node, chain] = queue[next];
+    const Node* node = queue[next];
     const Node* was = next == 0 ? nodes.before : old_version_of(*node);
     if (std::optional<Cause> cause = was != nullptr ? cause_within({was, node}, is_about_layout) : Cause()) {
+      const std::vector<std::string> chain = chain_to(node, callers);
       if (cause->kind.empty() && !chain.empty())
         cause->kind = node->symbol->call_type.empty() ? "variable" : "function";
       cause->chain.insert(cause->chain.begin(), chain.begin(), chain.end());
       return *cause;
     }
     for (const Node* successor : node->successors) {
-      if (successor->symbol->is_anonymous || (!is_about_layout && old_fingerprints_.contains(successor->fingerprint)))
-        continue;
-      if (!seen.insert(successor).second) continue;
-      queue.emplace_back(successor, chain);
-      // The compiler makes two functions of a constructor, one of which calls the other.
-      if (node->definition == nullptr || node->definition->base_variant != successor->symbol->name)
-        queue.back().second.push_back(successor->readable_name());
+      if (!successor->symbol->is_anonymous && (is_about_layout || changed_.contains(successor)) &&
+          callers.try_emplace(successor, node).second)
+        queue.push_back(successor);
     }
   }
   return {};

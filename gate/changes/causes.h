@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "core/model/side.h"
@@ -28,7 +28,7 @@ class CauseFinder {
   std::vector<std::string_view> words_in(const Function& function, Side side);
 
   Both<const probe::Program*> programs_;
-  std::set<std::string_view> old_fingerprints_;
+  std::unordered_set<const probe::Node*> changed_;  // the new version's, whose fingerprints the old one lacks
   std::multimap<std::string, const probe::Node*> old_nodes_;
   Both<std::map<std::string, std::vector<Token>>> tokens_;  // by file
 };

@@ -78,10 +78,32 @@ class Finder {
       if (graph[id].is_edited) add_function(origins[id], graph[id]);
       add_tables(id, graph[id]);
     }
+    found_.is_all_in_symbols = std::ranges::all_of(std::views::iota(std::size_t{0}, graph.size()), [&](std::size_t id) {
+      return !graph[id].is_edited || is_in_symbols(graph[id]);
+    });
     return std::move(found_);
   }
 
  private:
+  // Code that only the new version has is called by some that is edited. Data may be read from anywhere, and Clang
+  // gives no counters to a member that it writes itself.
+  bool is_in_symbols(const ChangeGraph::Vertex& vertex) const {
+    const auto is_counted = [&](const Node* node) {
+      if (node->definition == nullptr || node->symbol->call_type.empty()) return false;
+      const Function& function = node->definition->function;
+      return function.role == Function::Role::Ordinary && !mentions(function.name, "operator") &&
+             found_.symbols.contains(function.file) && found_.symbols.at(function.file).contains(node->symbol->name);
+    };
+    const std::vector<const Node*>& code = vertex.edited_code.before;
+    const auto is_own_literal = [&](const Node* node) {
+      return node->symbol->is_anonymous && std::ranges::any_of(code, [&](const Node* user) {
+               return std::ranges::count(user->successors, node) > 0;
+             });
+    };
+    return !code.empty() &&
+           std::ranges::all_of(code, [&](const Node* node) { return is_counted(node) || is_own_literal(node); });
+  }
+
   void add_function(const AnalysedPair& origin, const ChangeGraph::Vertex& vertex) {
     const ChangedNames names = changed_names(origin, vertex);
     const auto uses_changed_name = [&](const SourceLine& line) {

@@ -31,6 +31,7 @@ struct EditedLines {
   std::map<std::string, std::set<std::string>> symbols;    // of the code that holds them, by file
   std::map<std::size_t, std::string> barrier_of_function;  // why it would not be enough that all its lines ran
   std::set<std::uint64_t> table_positions;                 // of the edited entries of all tables
+  bool is_all_in_symbols = false;  // a call that enters none of those does the same in both versions
 };
 
 EditedLines find_edited_lines(std::span<const AnalysedPair> origins, const ChangeGraph& graph);

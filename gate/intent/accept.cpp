@@ -99,8 +99,10 @@ AcceptedFile accepted_on_trunk(const git::Repository& repository) try {
 // commit, while the gate will compare the whole branch.
 std::string_view why_stale(const Acceptance& entry, const LastDiff& diff, const AcceptedFile& trunk,
                            bool prunes_unused) {
-  const auto is_used = [&](const DiffEntry& finding) { return entry.covers(finding.entry.stamps); };
-  if (std::ranges::any_of(diff.findings, is_used)) return "";
+  const auto may_use_it = [&](const DiffEntry& finding) {
+    return finding.is_stamped() ? entry.covers(finding.entry.stamps) : finding.entry.function == entry.function;
+  };
+  if (std::ranges::any_of(diff.findings, may_use_it)) return "";
   if (prunes_unused) return "the last diff did not use it";
   if (trunk.has(entry)) return "its change has been merged";
   if (!diff.is_current) return "";

@@ -18,6 +18,8 @@ struct DiffEntry {
   std::string cause;    // the name of what was edited, unless that is the function itself
   Both<std::string> fingerprints;
 
+  // Only those are stamped that could be accepted, or that had an entry when the diff ran.
+  bool is_stamped() const { return !entry.stamps.after.code.empty(); }
   bool diverges() const { return verdict == "DIVERGES"; }
 };
 

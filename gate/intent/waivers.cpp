@@ -145,7 +145,11 @@ void Waivers::grant(std::span<const AnalysedPair> origins) {
     Result& result = report_.results[id];
     const Acceptance* own = finder.entry_for(nodes);
     const Acceptance* used = own != nullptr ? own : finder.accepted_cause_of(nodes);
-    remark_on(result.function, used, finder.stamps_of(nodes));
+    if (used != nullptr) {
+      call_out_if_uncommitted(*used);
+    } else if (has_entry_about(result.function)) {
+      note_stale_entries(result.function, finder.stamps_of(nodes));
+    }
     if (used != nullptr) {
       result.accepted = {used->reason, own != nullptr ? "" : used->function};
     } else {
@@ -169,14 +173,18 @@ std::optional<std::string> Waivers::pattern_for(const Function& function) const 
   return std::nullopt;
 }
 
-void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, const Both<AcceptanceDigest>& stamps) {
-  if (used != nullptr) {
-    std::string callout = fmt::format("{} is accepted by the {} in your checkout, but not by the new version's",
-                                      used->function, kAcceptedFile);
-    if (!committed_.has(*used) && std::ranges::count(report_.callouts, callout) == 0)
-      report_.callouts.push_back(std::move(callout));
-    return;
-  }
+bool Waivers::has_entry_about(const FunctionRef& function) const {
+  return std::ranges::count(entries_, function.name, &Acceptance::function) > 0;
+}
+
+void Waivers::call_out_if_uncommitted(const Acceptance& used) {
+  std::string callout = fmt::format("{} is accepted by the {} in your checkout, but not by the new version's",
+                                    used.function, kAcceptedFile);
+  if (!committed_.has(used) && std::ranges::count(report_.callouts, callout) == 0)
+    report_.callouts.push_back(std::move(callout));
+}
+
+void Waivers::note_stale_entries(const FunctionRef& function, const Both<AcceptanceDigest>& stamps) {
   for (const Acceptance& entry : entries_) {
     // An entry that led to the old version has done its work, and nobody expects more of it.
     if (!entry.is_about(entry_about(function)) || entry.stamps.after.fits(stamps.before)) continue;
@@ -186,15 +194,23 @@ void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, con
   }
 }
 
-std::vector<DiffEntry> findings_of(std::span<const AnalysedPair> origins, const std::set<std::size_t>& elsewhere,
-                                   const Report& report) {
+// A stamp costs a walk of all that its function reaches, and most of the listed functions can never need one.
+std::vector<DiffEntry> Waivers::findings_of(std::span<const AnalysedPair> origins,
+                                            const std::set<std::size_t>& elsewhere) const {
+  std::set<std::string_view> acceptable;
+  for (const Result& result : report_.results) {
+    if (result.verdict != VerdictKind::Diverges) continue;
+    acceptable.insert(result.function.name);
+    if (!result.cause.chain.empty()) acceptable.insert(result.cause.chain.back());
+  }
   std::vector<DiffEntry> findings;
   AcceptanceDigester stamper;
   for (std::size_t id = 0; id < origins.size(); ++id) {
-    const Result& result = report.results[id];
+    const Result& result = report_.results[id];
     Acceptance entry = entry_about(result.function);
     if (result.verdict == VerdictKind::Diverges) entry.example = example_of(result.difference.witnesses.front());
-    entry.stamps = stamper.stamps_of(origins[id].nodes);
+    if (acceptable.contains(result.function.name) || has_entry_about(result.function))
+      entry.stamps = stamper.stamps_of(origins[id].nodes);
     findings.push_back({.entry = std::move(entry),
                         .verdict = elsewhere.contains(id) ? "" : std::string(name_of(result.verdict)),
                         .cause = result.cause.chain.empty() ? "" : result.cause.chain.back(),

@@ -23,20 +23,22 @@ class Waivers {
   // Once all is in the report: marks the ignored declarations, and takes the waiver from what is proved.
   void settle();
 
+  // What `equiv accept` needs to know of each function that the report lists. Some may fall to shards `elsewhere`.
+  std::vector<DiffEntry> findings_of(std::span<const AnalysedPair> origins,
+                                     const std::set<std::size_t>& elsewhere) const;
+
  private:
   void call_out_accepted(const Both<const probe::Tree*>& trees);
   void read_checkout(const fs::path& checkout);
   std::optional<std::string> pattern_for(const Function& function) const;
-  void remark_on(const FunctionRef& function, const Acceptance* used, const Both<AcceptanceDigest>& stamps);
+  bool has_entry_about(const FunctionRef& function) const;
+  void call_out_if_uncommitted(const Acceptance& used);
+  void note_stale_entries(const FunctionRef& function, const Both<AcceptanceDigest>& stamps);
 
   std::vector<std::string> ignored_;
   AcceptedFile committed_;           // the new version's
   std::vector<Acceptance> entries_;  // those, then the checkout's
   Report& report_;
 };
-
-// What `equiv accept` needs to know of each function that the report lists. Some may fall to shards `elsewhere`.
-std::vector<DiffEntry> findings_of(std::span<const AnalysedPair> origins, const std::set<std::size_t>& elsewhere,
-                                   const Report& report);
 
 }  // namespace equiv::gate::intent

@@ -38,6 +38,10 @@ class Judge {
   // Numbers that every search is to try early. It must come before the first.
   void suggest(std::set<std::uint64_t> numbers) { suggested_ = std::move(numbers); }
 
+  // That the versions part only in the edited functions. It too must come before the first search.
+  void note_all_edits_counted() { are_all_edits_counted_ = true; }
+  bool are_all_edits_counted() const { return are_all_edits_counted_; }
+
   // The verdict on one pair by itself, with the whole budget.
   Verdict decide(const FunctionPair& opened, Stats& stats);
 
@@ -47,6 +51,7 @@ class Judge {
   harness::ModuleBuilder builder_;
   TestFiles tests_;
   std::set<std::uint64_t> suggested_;
+  bool are_all_edits_counted_ = false;
   std::mutex mutex_;
   Literals witnessed_;
 };

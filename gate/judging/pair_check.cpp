@@ -119,6 +119,7 @@ harness::FuzzPlan PairCheck::plan_for(const EngineTurn& turn) const {
                          .seed = options_.seed,
                          .seconds = turn.length.count(),
                          .linger_seconds = options_.budget.count() / 10,
+                         .are_all_edits_counted = judge_.are_all_edits_counted(),
                          .is_repeatable = options_.executions.has_value()};
   if (options_.executions) {
     plan.seconds = static_cast<double>(*options_.executions) / harness::kNominalExecutionsPerSecond;

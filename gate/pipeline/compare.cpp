@@ -113,7 +113,7 @@ class Comparison {
     waivers.grant(origins);
     const std::set<std::size_t> elsewhere = left_to_others(settings_.shard, report_);
     judge_all(analyses_, origins, graph, elsewhere, settings_, cache_, progress_, report_);
-    if (findings != nullptr) *findings = intent::findings_of(origins, elsewhere, report_);
+    if (findings != nullptr) *findings = waivers.findings_of(origins, elsewhere);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     report_link_edits(analyses_, settings_.selection, report_);

@@ -70,6 +70,7 @@ class Scheduler {
         plan_(plan_of(graph, elsewhere, settings, report)),
         planner_(plan_, plan_options_of(settings.engines, settings.jobs, settings.fails_fast)) {
     context_.judge.suggest(edited_.table_positions);
+    if (edited_.is_all_in_symbols) context_.judge.note_all_edits_counted();
     for (std::size_t id = 0; id < origins.size(); ++id)
       tasks_.emplace_back(context_, origins[id], [this, id] { return edited_text_below(id); });
   }

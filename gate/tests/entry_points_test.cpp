@@ -58,6 +58,8 @@ const Shipped kEntryPoints[] = {
      sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.c", "__attribute__((visibility(\"default\"))) " + kHelper}}),
      {{"b.c", "__attribute__((visibility(\"default\"))) " + kNewHelper.at("b.c")}}},
     {"called_by_nothing", 3, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "int f(unsigned n) { return n; }"}}), kNewHelper},
+    {"called_by_nothing_in_a_program", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake("add_executable(p a.c b.c)\ninstall(TARGETS p)")}, {"a.c", "int main(void) { return 0; }"}}), kNewHelper},
     {"inline_and_called_by_nothing", 3, "idle DIVERGES",
      sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.h", "int helper(unsigned);\nstatic inline int idle(void) { return 1; }\n"}}),
      {{"b.h", "int helper(unsigned);\nstatic inline int idle(void) { return 2; }\n"}}},

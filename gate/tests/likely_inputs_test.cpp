@@ -71,6 +71,11 @@ const std::vector<InputCase> kComments{
     {"UnreadButUnrelated", kDiverges, "/* p must be prime. */ int f(int n, int p) { return n [->-]{+>=+} 0; }", "n = 0"},
     {"CallOrder", kDoubtful, kScale + "; }", "configure has been called"},
     {"CallOrderKept", kDiverges, kScale + "{+ + 1+}; }", "configure("},
+    {"DescribedOrder", kDoubtful, "static int room; void reserve_room(void) { room = 1; }\n"
+     "/* This is used after the caller has called reserve_room(). */ int f(void) { return [-room-]{+room | 1+}; }",
+     "reserve_room has been called"},
+    {"PermittedOrder", kDiverges, "static int room; void reserve_room(void) { room = 1; }\n"
+     "/* This can be used after reserve_room(). */ int f(void) { return [-room-]{+room | 1+}; }"},
     {"OrderOfEachObject", kDoubtful, "class Port { int n_ = 0; public:\n// Must be called first.\n"
      "void open() { n_ = 1; } friend int f(const Port &); };\nint f(const Port &p) { return [-p.n_-]{+1+}; }",
      "open has been called", "", "lib.cpp"},

@@ -79,6 +79,7 @@ CoverageMap::CoverageMap(const fs::path& module) {
     if (found == linked.end() || totals + found->second.count > Progress::kMostCounters) continue;
     totals += function.count = counters_.emplace_back(found->second).count;
   }
+  has_all_counters_ = counters_.size() == linked.size();
 }
 
 CoverageMap::~CoverageMap() = default;

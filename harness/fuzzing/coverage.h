@@ -40,6 +40,8 @@ class CoverageMap {
   ~CoverageMap();
 
   const std::vector<EditedFunctionCounters>& counters() const { return counters_; }
+  // Whether those are all that the module has, which may be too many to keep.
+  bool has_all_counters() const { return has_all_counters_; }
   // `totals` has the sum of each of those counters, in order.
   Coverage coverage_from(std::span<const std::uint64_t> totals) const;
 
@@ -48,6 +50,7 @@ class CoverageMap {
 
   std::vector<MappedFunction> functions_;
   std::vector<EditedFunctionCounters> counters_;
+  bool has_all_counters_ = false;
 };
 
 }  // namespace equiv::harness

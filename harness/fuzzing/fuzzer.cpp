@@ -107,6 +107,7 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
   const Both<CoverageMap> maps{CoverageMap(executor_.module_path(Side::Old, Build::Fuzzing)),
                                CoverageMap(executor_.module_path(Side::New, Build::Fuzzing))};
   plan.counters = for_both([&](Side side) { return maps[side].counters(); });
+  plan.are_all_edits_counted &= maps.before.has_all_counters();
   std::map<Divergence, int> false_positives;
   std::optional<Value> hanging;
   std::optional<Value> doubtful;

@@ -15,6 +15,8 @@
 namespace equiv::harness {
 namespace {
 
+fs::path edge_hooks() { return toolchain::helper("edge-hooks.so"); }
+
 bool asks_for_fast_math(const Flags& flags) {
   return std::ranges::any_of(flags, [](const std::string& flag) {
     return is_listed(flag,
@@ -38,10 +40,10 @@ Flags compile_flags(const Unit& unit, Build build) {
       // The optimiser would erase faults and blur comparisons; but without it, C++ spends its time in calls.
       // Fast math, too, does nothing without it.
       flags.emplace_back(unit.language == Language::C && !asks_for_fast_math(unit.flags) ? "-O0" : "-O1");
-      // Pruning would leave an empty loop with no edge on which to burn fuel.
-      append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=trace-pc,no-prune",
-                     "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",
-                     "-ftrivial-auto-var-init=pattern"});
+      // Pruning would hide the last comparison of a loop.
+      append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=no-prune",
+                     "-fno-sanitize-coverage=stack-depth,pc-table", "-fpass-plugin=" + edge_hooks().string(),
+                     "-fsanitize-address-use-after-return=never", "-ftrivial-auto-var-init=pattern"});
       break;
     // An object is cached, and may be used with its sources in another folder.
     case Build::Debug: append(flags, {"-g", "-gdwarf-4", "-fdebug-compilation-dir=."}); [[fallthrough]];
@@ -71,6 +73,7 @@ std::optional<Confinement> confinement_for(const Unit& unit, const fs::path& scr
                           .readable = {unit.outside_headers.begin(), unit.outside_headers.end()},
                           .profile = Confinement::Profile::BuildTool};
   confinement.readable.push_back(unit.root);
+  confinement.readable.push_back(edge_hooks());
   confinement.readable.push_back(fs::canonical(toolchain::clang()).parent_path().parent_path());
   for (const auto& [path, digest] : unit.sources) confinement.readable.push_back(unit.root / path);
   return confinement;

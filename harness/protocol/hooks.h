@@ -11,14 +11,16 @@ inline constexpr std::string_view kSanitizerHooks =
     "__asan_memcpy __asan_memmove __asan_memset __asan_report_load1 __asan_report_load2 __asan_report_load4 "
     "__asan_report_load8 __asan_report_load16 __asan_report_load_n __asan_report_store1 __asan_report_store2 "
     "__asan_report_store4 __asan_report_store8 __asan_report_store16 __asan_report_store_n __msan_warning_noreturn "
-    "__sanitizer_cov_trace_pc __ubsan_handle_add_overflow_abort "
-    "__ubsan_handle_builtin_unreachable "
+    "__ubsan_handle_add_overflow_abort __ubsan_handle_builtin_unreachable "
     "__ubsan_handle_divrem_overflow_abort __ubsan_handle_float_cast_overflow_abort "
     "__ubsan_handle_invalid_builtin_abort "
     "__ubsan_handle_load_invalid_value_abort __ubsan_handle_missing_return __ubsan_handle_mul_overflow_abort "
     "__ubsan_handle_negate_overflow_abort __ubsan_handle_out_of_bounds_abort __ubsan_handle_shift_out_of_bounds_abort "
     "__ubsan_handle_sub_overflow_abort __ubsan_handle_type_mismatch_v1_abort "
     "__ubsan_handle_vla_bound_not_positive_abort";
+
+// Called by a fuzzing build under this very name: see harness/instrument.
+inline constexpr std::string_view kEdgeHook = "__equiv_on_edge";
 
 // Called by a fuzzing build: see comparisons.cpp.
 inline constexpr std::string_view kComparisonHooks =

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditedFunctionCounters, address, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<EditedFunctionCounters>>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, counters,
-                                   answered, most_draws, uses_comparisons, is_repeatable)
+                                   answered, most_draws, are_all_edits_counted, uses_comparisons, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSearchPlan, witness, kind, wanted, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSearchResult, candidates, fuel_per_input)

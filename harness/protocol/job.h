@@ -55,6 +55,7 @@ struct FuzzPlan {
   Both<std::vector<EditedFunctionCounters>> counters;
   std::set<std::size_t> answered;  // other operations whose differences are known
   std::uint64_t most_draws = ~0ULL;
+  bool are_all_edits_counted = false;  // then the versions part only in a function that has counters
   bool uses_comparisons = true;
   bool is_repeatable = false;  // its clock then counts executions, so many to the second
 };

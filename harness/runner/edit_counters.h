@@ -15,13 +15,16 @@ class EditCounters {
 
   // Before an input.
   void clear();
-  // After one. Returns whether it was the first to get somewhere in an edited function.
+  // Whether that version has entered an edited function since then.
+  bool has_run_edit(Side side) const;
+  // After an input. Returns whether it was the first to get somewhere in an edited function.
   bool add_up();
 
  private:
   struct Function {
     std::span<std::uint64_t> counters;
     std::uint64_t* totals = nullptr;
+    Side side = Side::Old;
   };
 
   std::vector<Function> functions_;

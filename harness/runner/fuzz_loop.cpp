@@ -204,7 +204,8 @@ class FuzzLoop {
   std::int64_t examine(std::int64_t fuel) {
     progress_.input_size = encoded_.copy(progress_.input.data(), progress_.input.size());
     edit_counters_.clear();
-    std::int64_t burnt = oracle_.run(input_, fuel, /*looks_around=*/true);
+    std::int64_t burnt =
+        oracle_.run(input_, fuel, /*looks_around=*/true, plan_.are_all_edits_counted ? &edit_counters_ : nullptr);
     is_further_in_edit_ = oracle_.has_ended_alike() && edit_counters_.add_up();
     if (oracle_.sides_exhausted() > 0) ++dry_runs_;
     if (is_left_alone_) oracle_.learn_from(input_);

@@ -22,7 +22,7 @@ Oracle::Oracle(Caller& caller, std::uint64_t& executions, std::uint64_t seed)
       entropy_(seed, no_words_),
       blame_(caller.inputs().parts().contract().operations.size()) {}
 
-std::int64_t Oracle::run(const Value& input, std::int64_t fuel, bool looks_around) {
+std::int64_t Oracle::run(const Value& input, std::int64_t fuel, bool looks_around, const EditCounters* edits) {
   ++executions_;
   has_looked_around_ = looks_around && sequences_ != nullptr;
   if (has_looked_around_) sequences_->draw_observers(input.items[kArguments], entropy_, observers_);
@@ -35,12 +35,15 @@ std::int64_t Oracle::run(const Value& input, std::int64_t fuel, bool looks_aroun
         label_of(judged != steps.rend() && entropy_.one_in(2) ? *judged : steps[entropy_.below(steps.size())]));
   }
   forget_comparisons();
-  const std::int64_t burnt = caller_.run(Side::Old, input, further, fuel, traces_.before) +
-                             caller_.run(Side::New, input, further, fuel, traces_.after);
-  for (const Side side : kSides) {
+  std::int64_t burnt = 0;
+  const auto run_on = [&](Side side) {
+    burnt += caller_.run(side, input, further, fuel, traces_[side]);
     if (sequences_ != nullptr) excuse_misuse(caller_.inputs().parts().contract(), input, further, side, traces_[side]);
-  }
-  difference_ = first_difference(traces_);
+  };
+  run_on(Side::Old);
+  has_run_both_ = edits == nullptr || edits->has_run_edit(Side::Old);
+  if (has_run_both_) run_on(Side::New);
+  difference_ = has_run_both_ ? first_difference(traces_) : std::nullopt;
   return burnt;
 }
 
@@ -49,38 +52,38 @@ std::size_t Oracle::steps_in(const Value& input) const {
 }
 
 std::size_t Oracle::steps_compared() const {
-  return difference_ ? difference_->step + 1 : std::min(traces_.before.size(), traces_.after.size());
+  return difference_ ? difference_->step + 1 : std::min(trace(Side::Old).size(), trace(Side::New).size());
 }
 
 int Oracle::sides_exhausted() const {
-  return std::ranges::count_if(kSides, [&](Side side) { return traces_[side].back().ending == Ending::Exhausted; });
+  return std::ranges::count_if(kSides, [&](Side side) { return trace(side).back().ending == Ending::Exhausted; });
 }
 
 bool Oracle::has_one_side_hung() const {
   return std::ranges::any_of(kSides, [&](Side side) {
-    const std::size_t last = traces_[side].size() - 1;
-    return traces_[side][last].ending == Ending::Exhausted && last < traces_[other(side)].size() &&
-           traces_[other(side)][last].is_clean();
+    const std::size_t last = trace(side).size() - 1;
+    return trace(side)[last].ending == Ending::Exhausted && last < trace(other(side)).size() &&
+           trace(other(side))[last].is_clean();
   });
 }
 
 bool Oracle::has_ended_alike() const {
   return !difference_ && std::ranges::all_of(kSides, [&](Side side) {
-    return traces_[side].back().is_clean() || traces_[side].back().ending == Ending::Skipped;
+    return trace(side).back().is_clean() || trace(side).back().ending == Ending::Skipped;
   });
 }
 
 bool Oracle::is_useful(const Value& input) const {
   return std::ranges::all_of(kSides, [&](Side side) {
-    const Ending ending = traces_[side].back().ending;
-    return traces_[side].size() > steps_in(input) || (ending != Ending::Invalid && ending != Ending::Exhausted);
+    const Ending ending = trace(side).back().ending;
+    return trace(side).size() > steps_in(input) || (ending != Ending::Invalid && ending != Ending::Exhausted);
   });
 }
 
 bool Oracle::has_completed(const Value& input) const {
-  for (std::size_t i = 0; i < std::min({steps_in(input), traces_.before.size(), traces_.after.size()}); ++i) {
+  for (std::size_t i = 0; i < std::min({steps_in(input), trace(Side::Old).size(), trace(Side::New).size()}); ++i) {
     const bool is_its_call = sequences_ == nullptr || is_judged(input.items[kArguments].items[i]);
-    if (is_its_call && traces_.before[i].is_clean() && traces_.after[i].is_clean()) return true;
+    if (is_its_call && trace(Side::Old)[i].is_clean() && trace(Side::New)[i].is_clean()) return true;
   }
   return false;
 }
@@ -90,7 +93,7 @@ bool Oracle::is_about_judged(const Value& input) const {
   const std::vector<Value>& steps = input.items[kArguments].items;
   for (std::size_t i = 0; i < steps_compared(); ++i) {
     const Value& step = i < steps.size() ? steps[i] : observers_[i - steps.size()];
-    if (is_judged(step) && traces_.before[i].ending != Ending::Skipped) return true;
+    if (is_judged(step) && trace(Side::Old)[i].ending != Ending::Skipped) return true;
   }
   return false;
 }
@@ -102,15 +105,15 @@ Value Oracle::as_far_as_difference(const Value& input) const {
   if (has_looked_around_) steps.insert(steps.end(), observers_.begin(), observers_.end());
   steps.resize(steps_compared());
   for (std::size_t i = steps.size(); i-- > 0;) {
-    if (traces_.before[i].ending == Ending::Skipped) steps.erase(steps.begin() + i);
+    if (trace(Side::Old)[i].ending == Ending::Skipped) steps.erase(steps.begin() + i);
   }
   return kept;
 }
 
 void Oracle::learn_from(const Value& input) {
-  for (std::size_t i = 0; sequences_ != nullptr && i < std::min(steps_in(input), traces_.after.size()); ++i) {
+  for (std::size_t i = 0; sequences_ != nullptr && i < std::min(steps_in(input), trace(Side::New).size()); ++i) {
     const Value& step = input.items[kArguments].items[i];
-    if (traces_.after[i].is_clean() && (!sequences_->is_maker(step) || caller_.has_made_object(label_of(step))))
+    if (trace(Side::New)[i].is_clean() && (!sequences_->is_maker(step) || caller_.has_made_object(label_of(step))))
       sequences_->remember(step, entropy_);
   }
 }

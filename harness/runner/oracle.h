@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/runner/caller.h"
+#include "harness/runner/edit_counters.h"
 
 namespace equiv::harness {
 
@@ -13,12 +14,14 @@ class Oracle {
  public:
   Oracle(Caller& caller, std::uint64_t& executions, std::uint64_t seed);
 
-  // If it looks around, it follows a sequence with a few calls that observe its objects. Returns the fuel burnt.
-  std::int64_t run(const Value& input, std::int64_t fuel, bool looks_around = false);
+  // If it looks around, it follows a sequence with a few calls that observe its objects. With `edits`, the new version
+  // runs only if the old one has run any of those; otherwise it would do just the same. Returns the fuel burnt.
+  std::int64_t run(const Value& input, std::int64_t fuel, bool looks_around = false,
+                   const EditCounters* edits = nullptr);
 
   // These are about the last run, which was of `input`.
   const std::optional<Difference>& difference() const { return difference_; }
-  const Both<Trace>& traces() const { return traces_; }
+  const Trace& trace(Side side) const { return traces_[has_run_both_ ? side : Side::Old]; }
   int sides_exhausted() const;
   bool has_one_side_hung() const;
   // Whether neither version faulted or ran out, and they agree.
@@ -49,6 +52,7 @@ class Oracle {
   MutationSource entropy_;
   std::vector<Value> observers_;
   bool has_looked_around_ = false;
+  bool has_run_both_ = false;
   Both<Trace> traces_;
   std::optional<Difference> difference_;
   std::vector<int> blame_;  // for each operation, how often it has differed on its own

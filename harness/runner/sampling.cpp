@@ -104,7 +104,7 @@ class NeighbourSearch {
 
   std::string last_outcomes() const {
     std::string encoded;
-    for (const Side side : kSides) encode_outcome(oracle_.traces()[side].back(), encoded);
+    for (const Side side : kSides) encode_outcome(oracle_.trace(side).back(), encoded);
     return encoded;
   }
 

@@ -22,19 +22,20 @@ struct SourcePlace {
   std::uint32_t line;
 };
 
-[[noreturn]] void fault_at(const SourcePlace& place, Fault fault) {
+// A fuzzing build passes no place.
+[[noreturn]] void fault_at(const SourcePlace* place, Fault fault) {
+  if (place == nullptr || place->file == nullptr) guard::escape(guard::faulted(fault));
   std::array<char, 400> text{};
-  const char* file = place.file != nullptr ? place.file : "";
+  const char* file = place->file;
   while (std::string_view(file).starts_with("./")) file += 2;
-  // Only a replay's places are ever shown, and a fuzzing build has no file names.
-  if (*file != '\0') std::snprintf(text.data(), text.size(), "%s:%u", file, place.line);
+  std::snprintf(text.data(), text.size(), "%s:%u", file, place->line);
   guard::escape(guard::faulted(fault, text.data()));
 }
 
 }  // namespace
 
 #define EQUIV_ON_CHECK(check, fault) \
-  void __wrap___ubsan_handle_##check(const SourcePlace* place) { fault_at(*place, fault); }
+  void __wrap___ubsan_handle_##check(const SourcePlace* place) { fault_at(place, fault); }
 
 #define EQUIV_ON_BAD_ACCESS(size)                                                                         \
   void __wrap___asan_report_load##size(const void* address) { guard::escape_bad_access(address, false); } \
@@ -57,7 +58,7 @@ EQUIV_ON_CHECK(load_invalid_value_abort, Fault::InvalidBool)
 EQUIV_ON_CHECK(out_of_bounds_abort, Fault::IndexOutOfBounds)
 
 void __wrap___ubsan_handle_divrem_overflow_abort(const SourcePlace* place, std::uintptr_t, std::uintptr_t divisor) {
-  fault_at(*place, divisor == 0 ? Fault::DivisionByZero : Fault::DivisionOverflow);
+  fault_at(place, divisor == 0 ? Fault::DivisionByZero : Fault::DivisionOverflow);
 }
 
 EQUIV_ON_BAD_ACCESS(1)
@@ -90,7 +91,7 @@ void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
 
 void __wrap___msan_warning_noreturn() { guard::escape(guard::faulted(Fault::UninitialisedUse)); }
 
-void __wrap___sanitizer_cov_trace_pc() {
+void __equiv_on_edge() {
   const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
   equiv::harness::novelty::note_edge(address);
   if (favoured_inputs::is_watching) favoured_inputs::note_edge(address);

@@ -46,7 +46,9 @@ struct Context {
   clang::Sema& sema;
   clang::CodeGenerator& generator;
   UnitIndex& index;
-  mutable std::map<unsigned, std::string> paths;  // by Clang's number for each file
+  // Both by Clang's number for each file.
+  mutable std::map<unsigned, std::string> paths;
+  mutable std::map<unsigned, bool> tests_ndebug;
 
   // Outside the system's headers.
   bool is_in_project(const clang::Decl& declaration) const;

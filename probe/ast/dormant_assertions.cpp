@@ -15,6 +15,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
+#include "core/system/memo.h"
 #include "probe/ast/comments.h"
 #include "probe/ast/syntax.h"
 #include "probe/tree/lexer.h"
@@ -27,15 +28,20 @@ bool is_macro(std::string_view name, const Context& context) {
   return known != context.ast.Idents.end() && known->second->hasMacroDefinition();
 }
 
+bool tests_ndebug(clang::FileID file, const Context& context) {
+  static const llvm::Regex tests_it("^[ \t]*#[ \t]*(el)?if.*NDEBUG", llvm::Regex::Newline);
+  return memoised(context.tests_ndebug, file.getHashValue(), [&] {
+    const llvm::StringRef text = context.ast.getSourceManager().getBufferDataOrNone(file).value_or("");
+    return text.contains("NDEBUG") && tests_it.match(text);
+  });
+}
+
 // Such a macro is run in the build without NDEBUG, which says more than its text does.
 bool depends_on_ndebug(const clang::IdentifierInfo& name, const Context& context,
                        std::set<const clang::MacroInfo*>& seen) {
-  static const llvm::Regex tests_it("^[ \t]*#[ \t]*(el)?if.*NDEBUG", llvm::Regex::Newline);
   const clang::MacroInfo* macro = context.sema.getPreprocessor().getMacroInfo(&name);
   if (macro == nullptr || !seen.insert(macro).second) return false;
-  const clang::SourceManager& sources = context.ast.getSourceManager();
-  const llvm::StringRef file = sources.getBufferDataOrNone(sources.getFileID(macro->getDefinitionLoc())).value_or("");
-  return (file.contains("NDEBUG") && tests_it.match(file)) ||
+  return tests_ndebug(context.ast.getSourceManager().getFileID(macro->getDefinitionLoc()), context) ||
          llvm::any_of(macro->tokens(), [&](const clang::Token& token) {
            return token.getIdentifierInfo() != nullptr && depends_on_ndebug(*token.getIdentifierInfo(), context, seen);
          });
@@ -65,15 +71,16 @@ std::vector<std::string_view> conditions_in(const clang::Stmt& body, const Conte
   const clang::SourceManager& sources = context.ast.getSourceManager();
   const llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(body.getSourceRange()),
                                                            sources, context.ast.getLangOpts());
-  const auto has_code = [&](std::string_view argument) {
-    return any_node(&body, [&](const clang::Stmt& part) {
-      const clang::SourceLocation place = sources.getFileLoc(part.getBeginLoc());
-      const char* start = place.isValid() ? sources.getCharacterData(place) : nullptr;
-      return std::less_equal()(argument.begin(), start) && std::less()(start, argument.end());
-    });
-  };
   std::vector<std::string_view> conditions;
   if (!text.contains_insensitive("assert") && !text.contains_insensitive("check")) return conditions;
+  std::set<const char*> starts_of_code;
+  walk(&body, [&](const clang::Stmt& part) {
+    if (const clang::SourceLocation place = sources.getFileLoc(part.getBeginLoc()); place.isValid())
+      starts_of_code.insert(sources.getCharacterData(place));
+  });
+  const auto has_code = [&](std::string_view argument) {
+    return starts_of_code.lower_bound(argument.begin()) != starts_of_code.lower_bound(argument.end());
+  };
   const std::vector<Token> tokens = tokens_of(text);
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const std::string_view name = tokens[i].text;

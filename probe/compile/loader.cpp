@@ -146,7 +146,7 @@ bool Loader::is_left_out(const std::string& source) const {
     const Tree& tree = version.tree();
     return version.commands->setup().build.system != BuildSystem::Layout && tree.is_for_trying_out(source) &&
            !version.commands->is_linked(source) && tree.text(source) == versions_.back().tree().text(source) &&
-           mentions(tree.text(source), "main");
+           tree.reads_as_test(source);
   });
 }
 
@@ -209,7 +209,7 @@ void Loader::compile(std::vector<Job>& jobs) {
       for (Job& job : jobs) {
         const auto place = std::ranges::find(job.versions, &version);
         if (place == job.versions.end() || !job.best.may_gain_from(repairs)) continue;
-        if (repairs > kInferredIncludes && is_for_another_platform(job)) continue;
+        if (changes_the_standard(repairs) && is_for_another_platform(job)) continue;
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
         // The threads only read what this leaves in the version.
         macros_for_header(version, job.path);

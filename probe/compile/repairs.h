@@ -14,6 +14,11 @@ inline constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,         kOth
                                                          kOlderStandard,    kOlderStandard | kStandardHeaders,
                                                          kNewerStandard};
 
+// Whether they change the language's standard, or add its library's headers.
+inline bool changes_the_standard(unsigned repairs) {
+  return (repairs & (kOlderStandard | kNewerStandard | kStandardHeaders)) != 0;
+}
+
 bool lacks_header(const UnitIndex& index);
 
 // For one file, in all its versions.

@@ -90,8 +90,10 @@ bool Tree::uses_test_framework(const std::string& path) const {
     return !words.empty() && is_listed(words.front(), kFrameworks);
   };
   const auto is_there = [&](std::string_view sign) { return mentions(text(path), sign); };
-  return std::ranges::any_of(split(kSignsOfTest, ' '), is_there) ||
-         std::ranges::any_of(inclusions_in(text(path)), is_framework);
+  return uses_test_framework_.get(path, [&] {
+    return std::ranges::any_of(split(kSignsOfTest, ' '), is_there) ||
+           std::ranges::any_of(inclusions_in(text(path)), is_framework);
+  });
 }
 
 Owner Tree::owner_of(const fs::path& path) const {

@@ -90,6 +90,7 @@ class Tree {
   mutable Once<std::string> digests_;
   mutable Once<Owner> owners_;
   mutable Once<Owner> folder_owners_;
+  mutable Once<bool> uses_test_framework_;
   mutable Once<bool> exposed_;
 };
 

@@ -1,7 +1,7 @@
 /* Two versions of `int f(int x)`, as the thunks and hooks of a linked module would have them. */
 #include <stddef.h>
 
-void __wrap___sanitizer_cov_trace_pc(void);
+void __equiv_on_edge(void);
 void __wrap___assert_fail(const char* condition);
 void __wrap_exit(int status);
 void __wrap_free(void* block);
@@ -23,7 +23,7 @@ void old_f(const int* x, int* result) {
 
 void new_f(const int* x, int* result) {
   if (*x == 2 || *x == 5) fault();
-  while (*x == 3) __wrap___sanitizer_cov_trace_pc();
+  while (*x == 3) __equiv_on_edge();
   if (*x == 6) __wrap_exit(2);
   *result = ++calls + (*x == 1);
 }

@@ -41,7 +41,7 @@ struct Pair {
     oracle.run(input, kFuel);
     return oracle.difference() ? std::optional(oracle.difference()->kind) : std::nullopt;
   }
-  const Outcome& last(Side side) const { return oracle.traces()[side].back(); }
+  const Outcome& last(Side side) const { return oracle.trace(side).back(); }
 
   const Job job;
   Caller caller{job};
@@ -81,6 +81,20 @@ TEST(Oracle, TakesAHangForNoDifference) {
   EXPECT_EQ(pair.divergence_on(call_with(3)), std::nullopt);
   EXPECT_TRUE(pair.oracle.has_one_side_hung());
   EXPECT_FALSE(pair.oracle.is_useful(call_with(3)));
+}
+
+TEST(Oracle, RunsTheNewVersionOnlyAfterAnEdit) {
+  Pair pair;
+  const auto progress = std::make_unique<Progress>();
+  std::uint64_t calls = 0;
+  const auto address =
+      reinterpret_cast<std::uintptr_t>(&calls) - reinterpret_cast<std::uintptr_t>(pair.caller.module(Side::Old).base());
+  const EditCounters edits({.counters = {{{address, 1}}, {}}}, pair.caller, *progress);
+  pair.oracle.run(call_with(1), kFuel, /*looks_around=*/false, &edits);
+  EXPECT_TRUE(pair.oracle.has_ended_alike());
+  ++calls;
+  pair.oracle.run(call_with(1), kFuel, /*looks_around=*/false, &edits);
+  EXPECT_TRUE(pair.oracle.difference());
 }
 
 TEST(Oracle, CutsASequenceAfterTheCallThatDiffers) {
