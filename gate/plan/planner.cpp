@@ -24,7 +24,7 @@ constexpr std::size_t kMostUnrunnable = 32;
 // In a release of a large library, merely to open every function could outlast a timeout.
 constexpr std::size_t kEditsInBatch = 64;
 // Most proofs are done by then, and nothing need be compiled.
-constexpr Seconds kProversHeadStart(0.15);
+constexpr Seconds kProversHeadStart(0.1);
 
 bool has_failed(const FunctionStatus& status) {
   return status.proof == Proof::Failed || status.proof == Proof::OutOfTime;

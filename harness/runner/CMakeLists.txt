@@ -5,6 +5,15 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(equiv_runner OBJECT ${sources})
 target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
 
+# A call's bookkeeping is spread over many small functions in several files, and costs more than a short call does.
+# The libraries keep their machine code too, for all else that links them.
+target_compile_options(equiv_runner PRIVATE -flto=thin)
+foreach(library equiv_model equiv_values)
+  target_compile_options(${library} PRIVATE -flto=thin -ffat-lto-objects)
+endforeach()
+target_link_options(equiv_runner INTERFACE -flto=thin -ffat-lto-objects
+  "LINKER:--thinlto-cache-dir=${CMAKE_CURRENT_BINARY_DIR}/lto")
+
 add_library(runner_main OBJECT main.cpp)
 target_link_libraries(runner_main PRIVATE equiv_runner)
 

@@ -137,8 +137,10 @@ std::int64_t Caller::call_each(std::span<const Value> steps, std::span<const Val
   std::int64_t burnt = 0;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const Value& step = i < steps.size() ? steps[i] : further[i - steps.size()];
-    trace[i].standard_output.clear();
-    trace[i].standard_error.clear();
+    if (output_) {
+      trace[i].standard_output.clear();
+      trace[i].standard_error.clear();
+    }
     burnt += call(step.bits, label_of(step), arguments_of(step), fuel, trace[i]);
     if (!trace[i].resumes_caller() && trace[i].ending != Ending::Skipped) trace.resize(i + 1);
   }

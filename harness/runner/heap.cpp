@@ -41,6 +41,14 @@ void Heap::look_ahead() {
 }
 
 std::byte* Heap::allocate(std::size_t size) {
+  std::byte* address = allocate_filled(size, fill);
+  if (checks_initialisation()) __msan_poison(address, size);
+  return address;
+}
+
+std::byte* Heap::allocate_zeroed(std::size_t size) { return allocate_filled(size, 0); }
+
+std::byte* Heap::allocate_filled(std::size_t size, std::uint8_t byte) {
   if (size > kCapacity || used_ + size > kCapacity) guard::escape({Ending::Exhausted, "runs out of memory"});
   guard::burn(static_cast<std::int64_t>(size / 32));
   std::byte* address = start_ + used_;
@@ -52,14 +60,7 @@ std::byte* Heap::allocate(std::size_t size) {
   }
   allocations_.push_back({address, size});
   permit(address, size);
-  std::memset(address, fill, size);
-  if (checks_initialisation()) __msan_poison(address, size);
-  return address;
-}
-
-std::byte* Heap::allocate_zeroed(std::size_t size) {
-  std::byte* address = allocate(size);
-  std::memset(address, 0, size);
+  std::memset(address, byte, size);
   return address;
 }
 
@@ -78,9 +79,11 @@ bool Heap::owns(const void* address) const {
 }
 
 std::size_t Heap::index_of(const void* address) const {
+  if (!owns(address)) return allocations_.size();
+  if (last_found_ < allocations_.size() && allocations_[last_found_].address == address) return last_found_;
   const auto after = std::ranges::upper_bound(allocations_, static_cast<const std::byte*>(address), std::less<>(),
                                               &Allocation::address);
-  return !owns(address) || after == allocations_.begin() ? allocations_.size() : after - allocations_.begin() - 1;
+  return last_found_ = after == allocations_.begin() ? allocations_.size() : after - allocations_.begin() - 1;
 }
 
 bool Heap::is_freed(const void* address) const {
@@ -114,7 +117,7 @@ bool Heap::leads_to(std::span<const std::byte> start, Sought sought, const void*
     unsearched_.pop_back();
     for (const void* word :
          std::span(reinterpret_cast<const void* const*>(bytes.data()), bytes.size() / sizeof(void*))) {
-      const std::size_t index = owns(word) ? index_of(word) : allocations_.size();
+      const std::size_t index = index_of(word);
       if (index == allocations_.size() || std::exchange(allocations_[index].visited_in, search_) == search_) continue;
       const Allocation& found = allocations_[index];
       const bool is_older = index < first_in_step_;

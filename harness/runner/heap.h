@@ -55,6 +55,7 @@ class Heap {
   };
 
   Heap();
+  std::byte* allocate_filled(std::size_t size, std::uint8_t byte);
   void look_ahead();
   // The index of the last allocation that starts at or before the address; the count if there is none.
   std::size_t index_of(const void* address) const;
@@ -65,6 +66,7 @@ class Heap {
   std::size_t used_;
   std::size_t forbidden_until_ = 0;
   std::vector<Allocation> allocations_;
+  mutable std::size_t last_found_ = 0;  // most calls of a sequence work on the object that the one before did
   std::vector<Allocation> kept_allocations_;
   std::vector<std::byte> kept_bytes_;
   std::uint64_t step_ = 0;
