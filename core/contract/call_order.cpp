@@ -196,7 +196,11 @@ std::vector<InputFact> call_order_in(const Sentence& sentence, std::string_view 
   if (const Operands earlier = is_after ? later : calls_among({words.begin(), order}, function); !earlier.empty())
     return {{.claim = Claim::Follows, .operands = {earlier.front()}, .quote = sentence.text}};
   if (is_after || order == words.end()) return {};
-  const bool leads_all = *order == "first" || sentence.has("anything other using use");
+  // "Must be called on the child first" orders objects, and not functions.
+  const bool is_plainly_first = *order == "first" && std::none_of(verb, order, [](const std::string& word) {
+    return is_listed(word, "on for with");
+  });
+  const bool leads_all = is_plainly_first || sentence.has("anything other using use");
   if (later.empty() && !leads_all) return {};
   return {{.claim = Claim::Leads, .operands = later, .quote = sentence.text}};
 }

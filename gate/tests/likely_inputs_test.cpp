@@ -71,6 +71,8 @@ const std::vector<InputCase> kComments{
     {"UnreadButUnrelated", kDiverges, "/* p must be prime. */ int f(int n, int p) { return n [->-]{+>=+} 0; }", "n = 0"},
     {"CallOrder", kDoubtful, kScale + "; }", "configure has been called"},
     {"CallOrderKept", kDiverges, kScale + "{+ + 1+}; }", "configure("},
+    {"OrderOfObjects", kDiverges, "static int on; /* This must be called on the innermost one first. */\n"
+     "void resume(void) { on = 1; }\nint f(void) { return [-on-]{+on | 1+}; }"},
     {"DescribedOrder", kDoubtful, "static int room; void reserve_room(void) { room = 1; }\n"
      "/* This is used after the caller has called reserve_room(). */ int f(void) { return [-room-]{+room | 1+}; }",
      "reserve_room has been called"},

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include <fmt/format.h>
+#include <llvm/Support/xxhash.h>
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
@@ -40,6 +41,8 @@ Flags compile_flags(const Unit& unit, Build build) {
       // The optimiser would erase faults and blur comparisons; but without it, C++ spends its time in calls.
       // Fast math, too, does nothing without it.
       flags.emplace_back(unit.language == Language::C && !asks_for_fast_math(unit.flags) ? "-O0" : "-O1");
+      // Good machine code would take half as long again to compile, and most of a call's time goes to its hooks.
+      append(flags, {"-mllvm", "-fast-isel", "-mllvm", "-regalloc=fast", "-mllvm", "-optimize-regalloc=0"});
       // Pruning would hide the last comparison of a loop.
       append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=no-prune",
                      "-fno-sanitize-coverage=stack-depth,pc-table", "-fpass-plugin=" + edge_hooks().string(),
@@ -106,6 +109,9 @@ void ModuleBuilder::announce(const LinkPlan& link_plan) {
 }
 
 void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path& file, const Deadline& deadline) {
+  // Most units are the same in both versions, whose modules are built side by side. Neither is to wait for the other
+  // while it has a unit of its own to compile.
+  for (const auto& unit : link_plan.whole.units) object_of(*unit, build, deadline, /*waits=*/false);
   for (const auto& [unit, fragment, is_essential] : link_plan.parts) {
     if (!is_essential) continue;
     const std::string failures =
@@ -123,7 +129,7 @@ void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path
   link_module(link_plan, [&](const Unit& unit) { return object_of(unit, build, deadline); }, libraries, file, deadline);
 }
 
-fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline& deadline) {
+fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline& deadline, bool waits) {
   std::unique_lock lock(mutex_);
   const Fragments fragments = fragments_[&unit];
   lock.unlock();
@@ -131,14 +137,16 @@ fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline&
   const std::string counted = build == Build::Fuzzing ? profile_list(unit, edited_) : "";
   // The IR stands for the system's headers, and the sources for what the IR leaves out, such as line numbers.
   Digest digest;
-  digest.add("object").add(unit.path).add(flags).add(counted).add(unit.bitcode).add(unit.appendix);
+  digest.add("object").add(unit.path).add(flags).add(counted).add(unit.appendix);
+  digest.add(std::to_string(llvm::xxh3_64bits(unit.bitcode)));
   for (const auto& [symbol, source] : fragments) digest.add(source);
   for (const auto& [path, contents] : unit.sources) digest.add(path).add(contents);
   const std::string key = digest.hex();
 
   // Whoever comes second waits, but takes over if the first gives up at its own deadline.
-  std::unique_lock turn(turn_for(key), std::defer_lock);
-  while (!turn.try_lock_for(std::chrono::milliseconds(10))) {
+  std::unique_lock turn(turn_for(key), std::try_to_lock);
+  if (!turn && !waits) return {};
+  while (!turn && !turn.try_lock_for(std::chrono::milliseconds(10))) {
     if (deadline.passed()) throw ObstacleError(Reason::Timeout, "time ran out while compiling " + unit.path);
   }
   fs::path object = objects_.path() / (key + ".o");

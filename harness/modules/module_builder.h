@@ -48,8 +48,9 @@ class ModuleBuilder {
  private:
   using Fragments = std::map<std::string, std::string>;  // their source, by their first symbol
 
-  // Beside it lies a file with a line for each fragment that did not compile.
-  fs::path object_of(const Unit& unit, Build build, const Deadline& deadline);
+  // Beside it lies a file with a line for each fragment that did not compile. Unless it `waits`, it is empty while
+  // another thread is compiling it.
+  fs::path object_of(const Unit& unit, Build build, const Deadline& deadline, bool waits = true);
   std::timed_mutex& turn_for(const std::string& key);
   std::string compile(const Unit& unit, const Flags& flags, const std::string& counted, Fragments fragments,
                       std::string& failures, const Deadline& deadline) const;
