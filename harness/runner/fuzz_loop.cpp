@@ -16,6 +16,7 @@
 #include "harness/runner/novelty.h"
 #include "harness/runner/oracle.h"
 #include "harness/runner/result_files.h"
+#include "harness/runner/sample_sweep.h"
 #include "harness/values/facts.h"
 #include "harness/values/in_place.h"
 
@@ -57,6 +58,7 @@ class FuzzLoop {
         oracle_(caller, progress_.executions, plan.seed),
         edit_counters_(plan, caller, progress_),
         long_inputs_(caller.inputs(), plan.dictionary),
+        sample_sweep_(caller.inputs(), plan.dictionary),
         least_fuel_(is_plain(caller.inputs().parts().contract()) ? kLeastFuel : 8 * kLeastFuel),
         // Over a whole API, the value profile would fill the corpus with noise.
         profiles_values_(plan.uses_comparisons && caller.inputs().parts().contract().classes.empty()),
@@ -95,6 +97,7 @@ class FuzzLoop {
  private:
   // Makes a mutant the current input.
   void step_from(std::string_view parent) {
+    if (sample_sweep_.is_due() && step_to_sample(parent)) return;
     const bool has_just_run = !adopt(parent);
     if (const std::string* favoured = has_just_run ? nullptr : favoured_inputs::draw(entropy_);
         favoured != nullptr && entropy_.one_in(2))
@@ -109,6 +112,16 @@ class FuzzLoop {
     }
     encoded_.clear();
     encode(input_, encoded_);
+  }
+
+  bool step_to_sample(std::string_view parent) {
+    const std::string* favoured = favoured_inputs::draw(entropy_);
+    adopt(favoured != nullptr ? *favoured : parent);
+    if (!sample_sweep_.apply(input_, entropy_)) return false;
+    is_left_alone_ = is_aiming_ = false;
+    make_likely(input_);
+    encoded_ = encoding_of(input_);
+    return true;
   }
 
   // Returns whether it is fit to build on.
@@ -371,6 +384,7 @@ class FuzzLoop {
   Oracle oracle_;
   EditCounters edit_counters_;
   LongInputs long_inputs_;
+  SampleSweep sample_sweep_;
   std::int64_t least_fuel_;
   bool profiles_values_;
   bool screens_;  // see novelty.h; only libFuzzer sees how near a call of strcmp came

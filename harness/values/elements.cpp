@@ -150,7 +150,9 @@ void Elements::mutate(Value& run, MutationSource& entropy) const {
     if (!is_terminated_) mutate_element(run, index, entropy);
     return;
   }
-  if (entropy.goal) {
+  if (entropy.sample != nullptr && is_packed_ && width_ == 1 && fewest_ != most_) {
+    run.bytes = *std::exchange(entropy.sample, nullptr);
+  } else if (entropy.goal) {
     aim(run, *entropy.goal, entropy);
   } else if (fewest_ != most_ && (size == 0 ? entropy.one_in(2) || !is_packed_ : entropy.one_in(5))) {
     mutate_length(run, entropy);

@@ -74,6 +74,8 @@ class MutationSource {
   std::optional<Comparison> goal;
   // Unless it is 0, the run that is mutated should take just so many elements. One that does so sets it to 0.
   std::uint64_t length = 0;
+  // Unless it is null, the text that is mutated should become this. One that does so sets it to null.
+  const std::string* sample = nullptr;
 
  private:
   template <class T>

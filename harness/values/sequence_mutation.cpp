@@ -55,7 +55,7 @@ void SequenceDomain::mutate(Value& sequence, MutationSource& entropy) const {
   Steps& steps = sequence.items;
   entropy.sequence = apis_.empty() && steps.size() == 1 ? nullptr : &sequence;
   // Where there are no objects, the state is most often a table or a constant, and one call tells the most.
-  const bool changes_shape = !entropy.goal && entropy.one_in(apis_.empty() ? 6 : 3);
+  const bool changes_shape = !entropy.goal && entropy.sample == nullptr && entropy.one_in(apis_.empty() ? 6 : 3);
   if (changes_shape) {
     entropy.one_in(2) ? insert_step(steps, entropy) : rearrange(steps, entropy);
   } else {

@@ -8,6 +8,7 @@
 #include "core/system/toolchain.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/limits.h"
+#include "probe/compile/repairs.h"
 
 namespace equiv::probe {
 namespace {
@@ -29,8 +30,7 @@ UnitIndex parse_with_line_pinned_if_possible(const Tree& tree, const Unit& unit,
   Unit pinned = unit;
   append(pinned.flags, pinned_line_flags());
   UnitIndex index = parse(tree, std::move(pinned), /*is_line_pinned=*/true, {}, deadline);
-  if (index.error.empty() || index.error.ends_with("file not found") || is_about_a_limit(index.error) ||
-      !index.may_depend_on("__LINE__"))
+  if (index.error.empty() || lacks_header(index) || is_about_a_limit(index.error) || !index.may_depend_on("__LINE__"))
     return index;
   return parse(tree, unit, /*is_line_pinned=*/false, {}, deadline);
 }

@@ -1,9 +1,10 @@
-// What steers the fuzzer: new coverage, the comparisons that failed, and long inputs.
+// What steers the fuzzer: new coverage, the comparisons that failed, long inputs and samples.
 #include <gtest/gtest.h>
 
 #include "harness/runner/comparisons.h"
 #include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
+#include "harness/runner/sample_sweep.h"
 
 extern "C" void __wrap___sanitizer_cov_trace_const_cmp4(std::uint32_t constant, std::uint32_t value);
 
@@ -74,6 +75,23 @@ TEST(LongInputs, TakeALengthThatTheCodeNamesOnceOrdinaryWorkHasPaidForIt) {
   EXPECT_TRUE(long_inputs.is_due());
   MutationSource entropy(1, kNoWords);
   EXPECT_EQ(longest_run_in(long_inputs.stretched(inputs.simplest(), entropy).value()), 70'000);
+}
+
+TEST(SampleSweep, TriesEachSampleWholeAndThenEnds) {
+  const Contract contract{.forms = {{.kind = domain::Record{{{.form = 1}}}},
+                                    {.kind = domain::Pointer{.element = 2, .extent = domain::PointerExtent::String}},
+                                    {.kind = domain::Integer(), .size = {1, 1}}}};
+  const InputDomain inputs(contract);
+  const Dictionary dictionary{.samples = {{"<a/>", "<b></b>"}}};
+  SampleSweep sweep(inputs, dictionary);
+  MutationSource entropy(1, kNoWords);
+  std::set<std::string> tried;
+  for (int mutant = 0; mutant < 1000; ++mutant) {
+    if (Value input = inputs.simplest(); sweep.is_due() && sweep.apply(input, entropy))
+      tried.insert(input.items[kArguments].items.front().bytes);
+  }
+  EXPECT_EQ(tried, (std::set<std::string>{"<a/>", "<b></b>"}));
+  EXPECT_FALSE(sweep.is_due() || sweep.is_due() || sweep.is_due());
 }
 
 }  // namespace
