@@ -99,6 +99,12 @@ class Conventions {
         !claims(Claim::Descending))
       add(Claim::Ascending, {member}, parameter.name);
 
+    // Untyped memory that the function takes for its own state, and that the old version never expects to be absent.
+    if (form_of(position).is_nullable() && has_word(parameter.name, "state workspace") &&
+        parameter.use.has(Use::Recast) && !parameter.use.has(Use::NullTested) &&
+        is_byte_pointer(subjects_.before.type(parameter.shape)))
+      add(Claim::NotNull, {member}, parameter.name);
+
     const bool searches = has_word(name_, "bsearch binsearch bisect* binary bound search") && !has_word(name_, "sort");
     if (searches && has_comparator() && is_data(position) && !has_word(parameter.name, "key needle target")) {
       // Which of several equal elements it finds is not said. In bytes, there is no telling where each begins.

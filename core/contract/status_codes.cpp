@@ -25,6 +25,8 @@ Enumerators codes_of(const std::string& type, const Subject& subject) {
     if (member.starts_with(type + '.')) codes.push_back({member.substr(type.size() + 1), value});
   }
   std::ranges::sort(codes, {}, [](const layout::Enumerator& code) { return static_cast<std::int64_t>(code.value); });
+  // C89 allows no comma after the last, so a list that a macro makes ends with a dummy.
+  if (!codes.empty() && has_word(codes.back().name, "dummy")) codes.pop_back();
   if (!codes.empty() && only_counts(codes.back(), codes)) codes.pop_back();
   return codes;
 }

@@ -53,6 +53,8 @@ const std::vector<InputCase> kComments{
     {"ForAnotherOfTheGroup", kDiverges, "int f(int n);\n\n/* First call f().\n\nThen call g(). n must be > 0. */\n\nint h;\n" + kSign, "n = 0"},
     {"AddedStatusCode", kDoubtful, kStatuses + "int f(unsigned long error) { return error > -(unsigned long)ERR_COUNT; }",
      "-ERR_IO, which the old version lacks"},
+    {"AddedStatusCodeBeforeADummy", kDoubtful, "enum { ERR_NONE, ERR_SIZE, {+ERR_IO,+} ERR_COUNT, ERR_DUMMY };\n"
+     "int f(unsigned long error) { return error > -(unsigned long)ERR_COUNT; }", "which the old version lacks"},
     {"OldStatusCode", kDiverges, kStatuses + "int f(int error) { return error > [-0-]{+1+} && error < ERR_COUNT; }", "error = 1"},
     {"OutputOfAFailure", kDoubtful, kUndefinedOnFailure + "int f(int *out, int n) { *out = n > 0 ? n : [-1-]{+2+}; return n > 0; }",
      "0 != the result of f"},
@@ -71,6 +73,8 @@ const std::vector<InputCase> kComments{
     {"UnreadButUnrelated", kDiverges, "/* p must be prime. */ int f(int n, int p) { return n [->-]{+>=+} 0; }", "n = 0"},
     {"CallOrder", kDoubtful, kScale + "; }", "configure has been called"},
     {"CallOrderKept", kDiverges, kScale + "{+ + 1+}; }", "configure("},
+    {"StateIsThere", kDoubtful, "struct s { int n; };\n"
+     "int f(void *state) { {+if (!state) return 0;+} return ((struct s *)state)->n = 1; }", "state"},
     {"OrderOfObjects", kDiverges, "static int on; /* This must be called on the innermost one first. */\n"
      "void resume(void) { on = 1; }\nint f(void) { return [-on-]{+on | 1+}; }"},
     {"DescribedOrder", kDoubtful, "static int room; void reserve_room(void) { room = 1; }\n"
@@ -265,6 +269,8 @@ const std::vector<InputCase> kHandles{
     {"CalledIncomplete", kUnproved, kHash + "unsigned f(const sum_t *s) { return s->n {+% 4+}; }"},
     {"CalledIncompleteButWrong", kDiverges, kHash + "unsigned f(const sum_t *s) { return s->n {+% 3+}; }", "sum_add("},
     {"SuccessorTrustsCaller", kDoubtful, "/* For trusted data only. */ int unpack(const char *s);\n" + kSuccessor, "trusted"},
+    {"SuccessorTrustsCallerInANote", kDoubtful, "/* unpack() is for trusted data only. */\n\n/* Fast. */\n"
+     "int unpack(const char *s);\n" + kSuccessor, "trusted"},
     {"SuccessorTrustsNobody", kDiverges, kSuccessor, "x"},
     {"ForwardsToTrusting", kDoubtful, kTrusting + "int f(const char *s) { return unpack(s); }", "trusted"},
     {"ChecksForTrusting", kDiverges, kTrusting + "int f(const char *s) { return *s ? unpack(s) : 0; }", "x"},

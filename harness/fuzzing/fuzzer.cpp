@@ -94,9 +94,7 @@ FuzzResult Fuzzer::confirm_inputs(const std::vector<Value>& inputs, const Deadli
     if (kinds_above(result.witness).empty() || try_input(input, deadline, result)) break;
   }
   // A proof has to keep more than a run can show, such as a call of fflush. Then the prover's own words say more.
-  const auto agrees = [&](const Value& input) {
-    return std::holds_alternative<SameOutcomes>(replayer_.retry({input}, deadline));
-  };
+  const auto agrees = [&](const Value& input) { return agrees_in_replay(input, deadline); };
   if (!result.witness && result.obstacle && result.obstacle->reason == Reason::ReplayDisagrees &&
       std::ranges::all_of(inputs, agrees))
     result.obstacle.reset();
@@ -147,8 +145,16 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
     std::erase_if(plan.wanted, [&](Divergence kind) { return !kinds_above(result.witness).contains(kind); });
     if (result.witness) plan.seconds = std::min(plan.seconds, plan.linger_seconds);
   }
-  if (hanging && !result.witness) try_input(*hanging, deadline, result);
+  // A version that only needed more fuel than the other ends well in the replay, and then nothing has differed.
+  const bool had_obstacle = result.obstacle.has_value();
+  if (hanging && !result.witness && !try_input(*hanging, deadline, result) && !had_obstacle &&
+      result.obstacle->reason == Reason::ReplayDisagrees && agrees_in_replay(*hanging, deadline))
+    result.obstacle.reset();
   if (doubtful && !result.witness) try_input(*doubtful, deadline, result);
+}
+
+bool Fuzzer::agrees_in_replay(const Value& input, const Deadline& deadline) const {
+  return std::holds_alternative<SameOutcomes>(replayer_.retry({input}, deadline));
 }
 
 // Returns whether the input is a witness.

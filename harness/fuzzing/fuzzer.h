@@ -37,6 +37,7 @@ class Fuzzer {
 
  private:
   void search(FuzzPlan plan, const fs::path& folder, const Deadline& deadline, FuzzResult& result) const;
+  bool agrees_in_replay(const Value& input, const Deadline& deadline) const;
   bool try_input(const Value& input, const Deadline& deadline, FuzzResult& result) const;
 
   Executor& executor_;

@@ -121,7 +121,8 @@ std::string trust_inherited_by(const clang::FunctionDecl& function) {
   }
   for (const clang::FunctionDecl* model : models) {
     if (model == nullptr) continue;
-    const std::string text = text_on(*model->getFirstDecl()) + deprecation_of(*model->getFirstDecl());
+    const clang::FunctionDecl& declared = *model->getFirstDecl();
+    const std::string text = text_on(declared) + paragraphs_about(declared) + deprecation_of(declared);
     if (has_word(text, "trusted")) return "It is as " + model->getNameAsString() + ", which is for trusted data.";
   }
   return "";

@@ -89,6 +89,7 @@ bool PublicHeaders::decide(const std::string& header) const {
       llvm::all_of(products, [&](const Product* product) { return is_program(product) || has_no_users(product); }))
     return false;
   if (is_under_include(header)) return true;
+  if (products.empty() && !installed_names_.empty() && serves_tests_beside_it(header)) return false;
   const bool is_by_its_place = is_generated || !is_beside_include_folder(header);
   if (llvm::all_of(products, is_program)) return is_by_its_place && !is_a_programs_own(header, products);
   return llvm::any_of(products, [&](const Product* product) {
@@ -115,6 +116,14 @@ bool PublicHeaders::is_a_programs_own(const fs::path& header, const std::vector<
   };
   return llvm::any_of(programs, holds_it) && llvm::none_of(products_, may_offer_it) &&
          llvm::none_of(commands_.setup().build.compilations, hands_it_on);
+}
+
+// As that of some fuzz targets does, in a folder of any name.
+bool PublicHeaders::serves_tests_beside_it(const fs::path& header) const {
+  return llvm::any_of(identifiers_.readers_of({header}), [&](const fs::path& reader) {
+    return reader.parent_path() == header.parent_path() && kind_of(reader) == FileKind::Source &&
+           tree_.files().contains(reader) && tree_.uses_test_framework(reader);
+  });
 }
 
 // Where a library keeps an `include` folder, the headers in the folders beside that one are for its own sources.

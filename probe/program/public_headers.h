@@ -41,6 +41,7 @@ class PublicHeaders {
   bool decide(const std::string& header) const;
   bool is_installed(const std::string& header) const;
   bool is_a_programs_own(const fs::path& header, const std::vector<const Product*>& programs) const;
+  bool serves_tests_beside_it(const fs::path& header) const;
   bool is_beside_include_folder(const fs::path& header) const;
   std::vector<const Product*> products_with(const std::string& file) const;
   bool has_public_header(const Product& product) const;
