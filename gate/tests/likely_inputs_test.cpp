@@ -73,8 +73,9 @@ const std::vector<InputCase> kComments{
     {"UnreadButUnrelated", kDiverges, "/* p must be prime. */ int f(int n, int p) { return n [->-]{+>=+} 0; }", "n = 0"},
     {"CallOrder", kDoubtful, kScale + "; }", "configure has been called"},
     {"CallOrderKept", kDiverges, kScale + "{+ + 1+}; }", "configure("},
-    {"StateIsThere", kDoubtful, "struct s { int n; };\n"
-     "int f(void *state) { {+if (!state) return 0;+} return ((struct s *)state)->n = 1; }", "state"},
+    {"StateIsThere", kDoubtful, "struct s { int n; }; void *box_create(void) { struct s *p = calloc(1, sizeof *p); return p; }\n"
+     "int box_set(void *state) { {+if (!state) return 0;+} return ((struct s *)state)->n = 1; }", "state is not null", "",
+     "lib.c", "box_set"},
     {"OrderOfObjects", kDiverges, "static int on; /* This must be called on the innermost one first. */\n"
      "void resume(void) { on = 1; }\nint f(void) { return [-on-]{+on | 1+}; }"},
     {"DescribedOrder", kDoubtful, "static int room; void reserve_room(void) { room = 1; }\n"

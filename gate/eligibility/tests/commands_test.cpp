@@ -22,7 +22,7 @@ class Probe : public ::testing::Test, protected Workspace {
                                {"src/a.cpp",
                                 "#include \"lib.h\"\n"
                                 "int lib::detail::clamp(int x) { return x < 0 ? 0 : x; }\n"
-                                "int wide(long double x) { return x; }\n"},
+                                "[[gnu::used]] int wide(long double x) { return x; }\n"},
                                {"src/b.c", "int needs_flag(void) { return LIMIT; }\n"},
                                {"tests/t.c", "int mock(void) { return 0; }\n"}});
   }
