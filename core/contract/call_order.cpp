@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/contract/conventions.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -147,6 +148,23 @@ void order_updates(Contract& contract) {
   }
 }
 
+// Between x_get_buffer and x_parse_buffer, the caller fills the buffer that it got. No sequence does.
+void doubt_unfilled_buffers(Contract& contract) {
+  const auto has_pointer = [&](const domain::Member& member) { return contract[member.form].is<domain::Pointer>(); };
+  for (const Operation& user : contract.operations) {
+    const std::vector<std::string> stem = stem_before(user.name, "parse commit submit");
+    Form& frame = contract.forms[user.arguments];
+    if (stem.empty() || !has_word(user.name, "buffer") || objects_of(contract, user).taken.empty() ||
+        std::ranges::any_of(frame.members(), has_pointer))
+      continue;
+    const auto lender = std::ranges::find_if(contract.operations, [&](const Operation& other) {
+      return stem_before(other.name, "get reserve") == stem && has_word(other.name, "buffer");
+    });
+    if (lender != contract.operations.end())
+      frame.facts.push_back({Claim::Trusted, {member_of(frame, 0)}, InputFact::Source::Name, lender->name});
+  }
+}
+
 // One type may be the handle of both a reader and a writer, as in archive_read_new and archive_write_new. A function
 // that is named for one role does not take the handle of a maker that is named for the other.
 void keep_roles_apart(const char* role, const char* opposite, Contract& contract) {
@@ -231,6 +249,7 @@ void order_calls(Contract& contract) {
                   [](const InputFact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
   order_phases(contract);
   order_updates(contract);
+  doubt_unfilled_buffers(contract);
   for (const auto& [one, other] : kOppositeRoles) {
     keep_roles_apart(one, other, contract);
     keep_roles_apart(other, one, contract);

@@ -185,6 +185,9 @@ bool says_only_callbacks_call(const Sentence& sentence) {
          sentence.has(sentence.has("not never") ? "outside" : "within inside");
 }
 
+// "It is deprecated for unpack_with, and is told less than that one."
+bool says_it_assumes_more(const Sentence& sentence) { return sentence.has("deprecated") && sentence.has("told"); }
+
 class CommentReader {
  public:
   // `positions` has the member of the frame for each parameter of the comment. `function` is empty for a field.
@@ -199,7 +202,8 @@ class CommentReader {
     for (const Sentence& sentence : sentences_) {
       if (!function_.empty() && says_input_is_trusted(sentence))
         facts.push_back({.claim = Claim::Trusted, .quote = sentence.text});
-      if (!function_.empty() && !members_.empty() && says_only_callbacks_call(sentence))
+      if (!function_.empty() && !members_.empty() &&
+          (says_only_callbacks_call(sentence) || says_it_assumes_more(sentence)))
         facts.push_back({.claim = Claim::Trusted, .operands = {members_.front()}, .quote = sentence.text});
       std::vector<InputFact> said = function_.empty() ? std::vector<InputFact>() : call_order_in(sentence, function_);
       if (said.empty() && !sentence.is_about_result && !sentence.has(kHandling)) said = preconditions_in(sentence);

@@ -272,6 +272,12 @@ const std::vector<InputCase> kHandles{
     {"SuccessorTrustsCaller", kDoubtful, "/* For trusted data only. */ int unpack(const char *s);\n" + kSuccessor, "trusted"},
     {"SuccessorTrustsCallerInANote", kDoubtful, "/* unpack() is for trusted data only. */\n\n/* Fast. */\n"
      "int unpack(const char *s);\n" + kSuccessor, "trusted"},
+    {"SuccessorIsToldMore", kDoubtful, "#define DEPRECATED(why)\nint unpack(const char *s, const char *history);\n"
+     "DEPRECATED(\"use unpack() instead\") int f(const char *s);\nint f(const char *s) { return *s == 'x' ? [--1-]{+-2+} : 0; }",
+     "is told less than that one"},
+    {"BufferThatCallersFill", kDoubtful, "struct rd { char b[8]; };\n"
+     "struct rd *rd_new(void) { return calloc(1, sizeof(struct rd)); }\nvoid *rd_get_buffer(struct rd *r) { return r->b; }\n"
+     "int rd_parse_buffer(struct rd *r, int n) { return r->b[0] ? n : [-0-]{+-1+}; }", "rd_get_buffer", "", "lib.c", "rd_parse_buffer"},
     {"SuccessorTrustsNobody", kDiverges, kSuccessor, "x"},
     {"ForwardsToTrusting", kDoubtful, kTrusting + "int f(const char *s) { return unpack(s); }", "trusted"},
     {"ChecksForTrusting", kDiverges, kTrusting + "int f(const char *s) { return *s ? unpack(s) : 0; }", "x"},

@@ -106,21 +106,41 @@ const clang::FunctionDecl* forwarded_to(const clang::FunctionDecl& function) {
   return call != nullptr && llvm::all_of(call->arguments(), is_parameter) ? call->getDirectCallee() : nullptr;
 }
 
+// Those that the text names, besides the function itself.
+std::vector<const clang::FunctionDecl*> others_named_in(const std::string& text, const clang::FunctionDecl& function) {
+  const clang::IdentifierTable& identifiers = function.getASTContext().Idents;
+  std::vector<const clang::FunctionDecl*> named;
+  for (const Token& token : tokens_of(text)) {
+    const auto known = identifiers.find(token.text);
+    if (known == identifiers.end() || known->second == function.getIdentifier()) continue;
+    const clang::DeclContext& scope = *function.getDeclContext()->getRedeclContext();
+    if (const auto* other = scope.lookup(known->second).find_first<clang::FunctionDecl>()) named.push_back(other);
+  }
+  return named;
+}
+
+// A function that is deprecated for one with a further pointer has to find that memory in some way that nobody states.
+std::string assumption_of_deprecated(const clang::FunctionDecl& function) {
+  const auto pointers_of = [](const clang::FunctionDecl& one) {
+    return llvm::count_if(one.parameters(),
+                          [](const auto* parameter) { return parameter->getType()->isPointerType(); });
+  };
+  for (const clang::FunctionDecl* successor : others_named_in(deprecation_of(function), function)) {
+    if (pointers_of(*successor) > pointers_of(function))
+      return "It is deprecated for " + successor->getNameAsString() + ", and is told less than that one.";
+  }
+  return "";
+}
+
 // A function trusts its caller as far as another does that it is deprecated for, forwards to, or is named a variant of:
 // unpack_fast_with_prefix of unpack_fast.
 std::string trust_inherited_by(const clang::FunctionDecl& function) {
-  clang::ASTContext& ast = function.getASTContext();
   const std::string name = function.getNameAsString();
   if (has_word(name, "safe* check* validat* verif*")) return "";
-  const std::string names = deprecation_of(function) + ' ' + name.substr(0, name.rfind('_'));
-  std::vector<const clang::FunctionDecl*> models{forwarded_to(function)};
-  for (const Token& token : tokens_of(names)) {
-    if (const auto known = ast.Idents.find(token.text); known != ast.Idents.end() && token.text != name)
-      models.push_back(
-          function.getDeclContext()->getRedeclContext()->lookup(known->second).find_first<clang::FunctionDecl>());
-  }
+  std::vector<const clang::FunctionDecl*> models =
+      others_named_in(deprecation_of(function) + ' ' + name.substr(0, name.rfind('_')), function);
+  if (const clang::FunctionDecl* callee = forwarded_to(function)) models.insert(models.begin(), callee);
   for (const clang::FunctionDecl* model : models) {
-    if (model == nullptr) continue;
     const clang::FunctionDecl& declared = *model->getFirstDecl();
     const std::string text = text_on(declared) + paragraphs_about(declared) + deprecation_of(declared);
     if (has_word(text, "trusted")) return "It is as " + model->getNameAsString() + ", which is for trusted data.";
@@ -216,8 +236,10 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
       if (const std::string own = text_beside(*declaration->getParamDecl(i)); !own.empty())
         comment.text += "\n@param " + comment.parameters.back() + ' ' + own;
     }
+    const std::vector<std::string> names = comment.parameters;
     add(std::move(comment), context, function, comments);
     add({.text = trust_inherited_by(*declaration)}, context, function, comments);
+    add({.text = assumption_of_deprecated(*declaration), .parameters = names}, context, function, comments);
   }
   add({.text = sentences_on_failure(*function.getFirstDecl())}, context, function, comments);
   for (Comment& assertion : dormant_assertions_in(context, function))
