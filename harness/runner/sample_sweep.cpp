@@ -25,7 +25,10 @@ SampleSweep::SampleSweep(const InputDomain& inputs, const Dictionary& dictionary
       samples_(dictionary.samples.entries),
       tries_left_(takes_text(inputs.contract()) ? kSweeps * samples_.size() : 0) {}
 
-bool SampleSweep::is_due() { return tries_left_ > 0 && ++mutants_ > kHeadStart && mutants_ % kMutantsPerSample == 0; }
+bool SampleSweep::is_due() {
+  ++mutants_;
+  return tries_left_ > 0 && mutants_ > kHeadStart && mutants_ % kMutantsPerSample == 0;
+}
 
 bool SampleSweep::apply(Value& input, MutationSource& entropy) {
   --tries_left_;
