@@ -147,12 +147,9 @@ void Waivers::grant(std::span<const AnalysedPair> origins) {
     const Acceptance* used = own != nullptr ? own : finder.accepted_cause_of(nodes);
     if (used != nullptr) {
       call_out_if_uncommitted(*used);
-    } else if (has_entry_about(result.function)) {
-      note_stale_entries(result.function, finder.stamps_of(nodes));
-    }
-    if (used != nullptr) {
       result.accepted = {used->reason, own != nullptr ? "" : used->function};
     } else {
+      if (has_entry_about(result.function)) note_stale_entries(result.function, finder.stamps_of(nodes));
       result.ignored = pattern_for(nodes.after->definition->function);
     }
   }

@@ -3,8 +3,8 @@
 //
 //   for (i = 0; i < n; i++) sum += p->v[i];    two calls a round
 //
-// SanitizerCoverage would either call it after each fault check too, which makes seven here, or prune so much that
-// `for (;;);` burnt no fuel and some comparisons went unseen.
+// SanitizerCoverage would either call it after each fault check too, or prune so much that `for (;;);`
+// burnt no fuel and some comparisons went unseen.
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

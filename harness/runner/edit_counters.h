@@ -15,8 +15,8 @@ class EditCounters {
 
   // Before an input.
   void clear();
-  // Whether that version has entered an edited function since then.
-  bool has_run_edit(Side side) const;
+  // Whether an edited function has been entered since then.
+  bool has_run_edit() const;
   // After an input. Returns whether it was the first to get somewhere in an edited function.
   bool add_up();
 
@@ -24,7 +24,6 @@ class EditCounters {
   struct Function {
     std::span<std::uint64_t> counters;
     std::uint64_t* totals = nullptr;
-    Side side = Side::Old;
   };
 
   std::vector<Function> functions_;

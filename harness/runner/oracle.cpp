@@ -41,7 +41,7 @@ std::int64_t Oracle::run(const Value& input, std::int64_t fuel, bool looks_aroun
     if (sequences_ != nullptr) excuse_misuse(caller_.inputs().parts().contract(), input, further, side, traces_[side]);
   };
   run_on(Side::Old);
-  has_run_both_ = edits == nullptr || edits->has_run_edit(Side::Old);
+  has_run_both_ = edits == nullptr || edits->has_run_edit();
   if (has_run_both_) run_on(Side::New);
   difference_ = has_run_both_ ? first_difference(traces_) : std::nullopt;
   return burnt;
